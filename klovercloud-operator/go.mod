@@ -27,6 +27,8 @@ require (
 	sigs.k8s.io/controller-runtime v0.25.3
 )
 
+require sigs.k8s.io/gateway-api v1.4.1 // indirect
+
 require (
 	cloud.google.com/go v0.123.0 // indirect
 	cloud.google.com/go/auth v0.24.7 // indirect
