@@ -1,0 +1,125 @@
+ALL_OPERATORS := tenant-operator gcp-managed-operator klovercloud-operator dns-operator k8syncer
+OPERATORS ?= $(ALL_OPERATORS)
+MODULES := shared $(ALL_OPERATORS) test
+PACKAGES ?= ./...
+ARCH ?= $(shell go env GOARCH)
+
+ifneq ($(filter-out $(ALL_OPERATORS),$(OPERATORS)),)
+$(error OPERATORS has "$(filter-out $(ALL_OPERATORS),$(OPERATORS))"; choose from: $(ALL_OPERATORS))
+endif
+
+# One set of flags for binaries, tests, tools and images, so that all share the build cache.
+# The workspace is off because it would hide a requirement that a module forgot.
+export CGO_ENABLED := 0
+export GOFLAGS := -trimpath -buildvcs=false
+export GOWORK := off
+GO_BUILD := go build -ldflags='-s -w'
+
+.DEFAULT_GOAL := help
+.DELETE_ON_ERROR:
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+
+include hack/tools.mk
+# Each of these adds to demo-needs-<operator> and e2e-needs-<operator>.
+include $(wildcard hack/make/*.mk)
+
+.PHONY: help demo demo-down build push test test-tools e2e bench lint generate verify tidy clean FORCE
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-11s %s\n", $$1, $$2 }' Makefile
+	@echo
+	@echo 'OPERATORS="k8syncer dns-operator" narrows demo, build, push, e2e, bench and generate.'
+	@echo 'test-<module> and lint-<module> take one module, and PACKAGES=./x/... a part of it.'
+
+demo: sandbox-check $(OPERATORS:%=demo-needs-%) sandbox-up bin/test/demo ## Run the operators from their charts on a real one-node Kubernetes (Linux)
+	@bin/sandbox exec -- bin/test/demo $(OPERATORS)
+
+demo-down: bin/sandbox ## Stop the demo and remove all that it made
+	@bin/sandbox down
+
+build: $(OPERATORS:%=bin/%) bin/sandbox ## Build bin/<operator> and bin/sandbox
+
+push: $(OPERATORS:%=push-%) ## Build images and push them to REGISTRY, for ARCH
+
+test: $(MODULES:%=test-%) ## Run the unit and integration tests, on a real API server
+
+e2e: sandbox-check $(OPERATORS:%=e2e-needs-%) sandbox-up ## Run the end-to-end tests in the sandbox
+	cd test && go test $(IN_SANDBOX) $(foreach operator,$(OPERATORS),./e2e/$(SHORT_$(operator))/...) $(TEST_FLAGS)
+
+bench: sandbox-check $(OPERATORS:%=e2e-needs-%) sandbox-up ## Run the benchmarks in the sandbox
+	cd test && go test $(IN_SANDBOX) -run='^$$' -bench=. -benchtime=1x $(foreach operator,$(OPERATORS),./bench/$(SHORT_$(operator))/...) $(TEST_FLAGS)
+
+lint: $(MODULES:%=lint-%) $(ALL_OPERATORS:%=chart-lint-%) ## Run go vet, golangci-lint and helm lint
+
+generate: $(OPERATORS:%=generate-%) ## Generate deepcopy code, CRDs, RBAC and field references
+
+tidy: ## Give all modules the same dependency versions, and tidy them
+	GOWORK=$(CURDIR)/go.work go work sync
+	for module in $(MODULES); do (cd $$module && go mod tidy) || exit; done
+
+verify: ## Fail on stale generated files or untidy modules
+	@hack/unchanged-by $(MAKE) generate tidy OPERATORS="$(ALL_OPERATORS)"
+
+clean: demo-down ## Remove binaries and tools too
+	rm -rf bin
+
+# Binaries. Go knows best whether one is up to date.
+
+$(ALL_OPERATORS:%=bin/%): bin/%: FORCE
+	cd $* && $(GO_BUILD) -o ../$@ .
+
+bin/sandbox: FORCE
+	cd test && $(GO_BUILD) -o ../$@ ./cmd/sandbox
+
+bin/test/%: FORCE
+	cd test && $(GO_BUILD) -o ../$@ ./cmd/$*
+
+$(ALL_OPERATORS:%=push-%): push-%: bin/test/image
+	$(if $(REGISTRY),,$(error set REGISTRY, as in: make push REGISTRY=registry.example.com/quintet))
+	cd $* && GOOS=linux GOARCH=$(ARCH) $(GO_BUILD) -o ../bin/linux-$(ARCH)/$* .
+	bin/test/image -arch $(ARCH) -binary bin/linux-$(ARCH)/$* '$(REGISTRY)/$*:v$(shell cat $*/VERSION)'
+
+# Checks.
+
+test-tools: $(TOOLS)/etcd $(TOOLS)/kube-apiserver $(TOOLS)/kubectl $(TOOLS)/helm $(TOOLS)/cluster-api \
+	$(TOOLS)/manifests/cluster-api $(TOOLS)/manifests/external-dns
+
+$(MODULES:%=test-%): test-%: test-tools
+	cd $* && go test $(PACKAGES) $(TEST_FLAGS)
+
+$(MODULES:%=lint-%): lint-%: $(TOOLS)/golangci-lint
+	cd $* && go vet -tags=e2e $(PACKAGES) && ../$(TOOLS)/golangci-lint run $(PACKAGES)
+
+$(ALL_OPERATORS:%=chart-lint-%): chart-lint-%: $(TOOLS)/helm
+	$(TOOLS)/helm lint --strict --quiet deploy/charts/$*
+
+$(ALL_OPERATORS:%=generate-%): generate-%: $(TOOLS)/controller-gen bin/test/reference
+	@rm -rf bin/generated/$*
+	cd $* && ../$(TOOLS)/controller-gen paths=./... rbac:roleName=$* output:rbac:dir=../bin/generated/$* \
+		$(if $(wildcard $*/api),object crd output:crd:dir=../bin/generated/$*/crds)
+	@mkdir -p bin/generated/$* deploy/charts/$* docs/$* && rm -rf deploy/charts/$*/generated && mv bin/generated/$* deploy/charts/$*/generated
+	$(if $(wildcard $*/api),bin/test/reference $* deploy/charts/$*/generated/crds/*.yaml > docs/$*/reference.md)
+
+# The sandbox.
+
+SHORT_tenant-operator := tenant
+SHORT_gcp-managed-operator := gke
+SHORT_klovercloud-operator := klovercloud
+SHORT_dns-operator := dns
+SHORT_k8syncer := k8syncer
+
+# Tests are compiled outside, where the module proxy can be reached, and run inside.
+IN_SANDBOX := -tags=e2e -exec="'$(CURDIR)/bin/sandbox' exec --" -p=1 -count=1 -timeout=60m -v
+
+.PHONY: sandbox-check sandbox-up $(foreach kind,demo-needs e2e-needs push chart-lint generate,$(ALL_OPERATORS:%=$(kind)-%)) \
+	$(MODULES:%=test-%) $(MODULES:%=lint-%)
+
+# This comes first, so that a machine that cannot run the node hears so before the long builds.
+sandbox-check: bin/sandbox
+	@bin/sandbox check
+
+sandbox-up: bin/sandbox bin/test/pause $(TOOLS)/etcd $(TOOLS)/helm $(KUBERNETES_PROGRAMS:%=$(TOOLS)/%)
+	@bin/sandbox up
+
+$(ALL_OPERATORS:%=demo-needs-%): demo-needs-%: bin/%
+$(ALL_OPERATORS:%=e2e-needs-%): e2e-needs-%: demo-needs-%
