@@ -1,0 +1,119 @@
+{{/* What the restricted Pod Security level asks of a Pod and of its containers. */}}
+{{- define "library.podSecurityContext" -}}
+runAsNonRoot: true
+runAsUser: 65532
+runAsGroup: 65532
+fsGroup: 65532
+seccompProfile:
+  type: RuntimeDefault
+{{- end }}
+
+{{- define "library.containerSecurityContext" -}}
+allowPrivilegeEscalation: false
+readOnlyRootFilesystem: true
+capabilities:
+  drop: [ALL]
+{{- end }}
+
+{{/* Where a Pod of the release runs, and how it gets its image. */}}
+{{- define "library.placement" -}}
+{{- range $key := list "imagePullSecrets" "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
+{{- with index $.Values $key }}
+{{ dict $key . | toYaml }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{/* The operator. Takes .root, and optionally .args, .env, .volumes, .volumeMounts and .podAnnotations. */}}
+{{- define "library.deployment" }}
+{{- $values := .root.Values }}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  {{- include "library.metadata" .root | nindent 2 }}
+spec:
+  replicas: {{ $values.replicas }}
+  selector:
+    matchLabels:
+      {{- include "library.selectorLabels" .root | nindent 6 }}
+      app.kubernetes.io/component: manager
+  template:
+    metadata:
+      labels:
+        {{- merge (dict "app.kubernetes.io/component" "manager") (include "library.labels" .root | fromYaml) $values.podLabels | toYaml | nindent 8 }}
+      {{- with merge dict (.podAnnotations | default dict) $values.podAnnotations }}
+      annotations:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+    spec:
+      serviceAccountName: {{ include "library.name" .root }}
+      enableServiceLinks: false
+      securityContext:
+        {{- include "library.podSecurityContext" . | nindent 8 }}
+      {{- include "library.placement" .root | indent 6 }}
+      containers:
+        - name: manager
+          image: {{ include "library.image" .root | quote }}
+          imagePullPolicy: {{ $values.image.pullPolicy }}
+          args:
+            - --leader-elect
+            - {{ print "--log-level=" $values.logLevel | quote }}
+            - {{ print "--concurrency=" $values.concurrency | quote }}
+            {{- with $values.watchLabelSelector }}
+            - {{ print "--watch-label-selector=" . | quote }}
+            {{- end }}
+            {{- range concat (.args | default list) $values.extraArgs }}
+            - {{ quote . }}
+            {{- end }}
+          env:
+            - name: POD_NAMESPACE
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.namespace
+            {{- if dig "limits" "memory" "" ($values.resources | default dict) }}
+            - name: GOMEMLIMIT
+              valueFrom:
+                resourceFieldRef:
+                  resource: limits.memory
+            {{- end }}
+            {{- with concat (.env | default list) $values.extraEnv }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
+          ports:
+            - name: metrics
+              containerPort: 8080
+            - name: health
+              containerPort: 8081
+          startupProbe:
+            httpGet:
+              path: /healthz
+              port: health
+            periodSeconds: 1
+            failureThreshold: 120
+          readinessProbe:
+            httpGet:
+              path: /readyz
+              port: health
+            periodSeconds: 3
+            timeoutSeconds: 3
+          livenessProbe:
+            httpGet:
+              path: /healthz
+              port: health
+            timeoutSeconds: 5
+            failureThreshold: 6
+          resources:
+            {{- toYaml $values.resources | nindent 12 }}
+          securityContext:
+            {{- include "library.containerSecurityContext" . | nindent 12 }}
+          terminationMessagePolicy: FallbackToLogsOnError
+          {{- with concat (.volumeMounts | default list) $values.extraVolumeMounts }}
+          volumeMounts:
+            {{- toYaml . | nindent 12 }}
+          {{- end }}
+      {{- with concat (.volumes | default list) $values.extraVolumes }}
+      volumes:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+{{- end }}
