@@ -46,8 +46,9 @@ type Applier struct {
 }
 
 // Apply makes the fields that obj sets true on the server, drops those that it set before and no
-// longer does, and reads the live object into obj. Fields that others added stay. It reports
-// whether it had to write, and fails with ReasonNotOwned rather than take over an object.
+// longer does, and reads the live object into obj. Fields that were added with kubectl go too;
+// metadata and what other controllers added stay. It reports whether it had to write, and fails
+// with ReasonNotOwned rather than take over an object.
 //
 // The comparison needs obj to be spelled as the server stores it: a Secret's Data rather than
 // StringData, and a Service's TargetPort given.
@@ -72,7 +73,11 @@ func (a Applier) Apply(ctx context.Context, obj client.Object) (bool, error) {
 		}
 		// Typed reads leave the kind empty.
 		current["apiVersion"], current["kind"] = desired.GetAPIVersion(), desired.GetKind()
-		if contains(current, desired.Object) {
+		if len(handEdits(live)) > 0 {
+			if err := a.claimHandEdits(ctx, obj); err != nil {
+				return false, fmt.Errorf("undoing edits to %s: %w", name, err)
+			}
+		} else if contains(current, desired.Object) {
 			return false, decodeInto(obj, current)
 		}
 	}

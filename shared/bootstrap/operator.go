@@ -30,6 +30,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	"github.com/quintet-operators/quintet/shared/apply"
 )
 
 // Operator is a program that runs controllers. Its settings hold the flags' defaults until
@@ -148,7 +150,7 @@ func (o *Operator) managerOptions() (manager.Options, error) {
 	}
 	options := manager.Options{
 		Scheme:                 scheme,
-		Cache:                  cache.Options{DefaultTransform: cache.TransformStripManagedFields()},
+		Cache:                  cache.Options{DefaultTransform: apply.TrimManagedFields},
 		Client:                 client.Options{FieldOwner: o.Name},
 		Metrics:                metricsserver.Options{BindAddress: o.MetricsAddress},
 		HealthProbeBindAddress: o.HealthProbeAddress,
