@@ -13,6 +13,9 @@ endif
 export CGO_ENABLED := 0
 export GOFLAGS := -trimpath -buildvcs=false
 export GOWORK := off
+# Property tests draw the same cases each time. RAPID_SEED=0 draws new ones.
+export RAPID_SEED ?= 1
+export RAPID_NOFAILFILE := true
 GO_BUILD := go build -ldflags='-s -w'
 
 .DEFAULT_GOAL := help
@@ -44,7 +47,7 @@ push: $(OPERATORS:%=push-%) ## Build images and push them to REGISTRY, for ARCH
 test: $(MODULES:%=test-%) ## Run the unit and integration tests, on a real API server
 
 e2e: sandbox-check $(OPERATORS:%=e2e-needs-%) sandbox-up ## Run the end-to-end tests in the sandbox
-	cd test && go test $(IN_SANDBOX) $(foreach operator,$(OPERATORS),./e2e/$(SHORT_$(operator))/...) $(TEST_FLAGS)
+	cd test && go test $(IN_SANDBOX) ./e2e/sandbox $(foreach operator,$(OPERATORS),./e2e/$(SHORT_$(operator))/...) $(TEST_FLAGS)
 
 bench: sandbox-check $(OPERATORS:%=e2e-needs-%) sandbox-up ## Run the benchmarks in the sandbox
 	cd test && go test $(IN_SANDBOX) -run='^$$' -bench=. -benchtime=1x $(foreach operator,$(OPERATORS),./bench/$(SHORT_$(operator))/...) $(TEST_FLAGS)
@@ -66,13 +69,16 @@ clean: demo-down ## Remove binaries and tools too
 # Binaries. Go knows best whether one is up to date.
 
 $(ALL_OPERATORS:%=bin/%): bin/%: FORCE
-	cd $* && $(GO_BUILD) -o ../$@ .
+	@echo "Building $@."
+	@cd $* && $(GO_BUILD) -o ../$@ .
 
 bin/sandbox: FORCE
-	cd test && $(GO_BUILD) -o ../$@ ./cmd/sandbox
+	@echo "Building $@."
+	@cd test && $(GO_BUILD) -o ../$@ ./cmd/sandbox
 
 bin/test/%: FORCE
-	cd test && $(GO_BUILD) -o ../$@ ./cmd/$*
+	@echo "Building $@."
+	@cd test && $(GO_BUILD) -o ../$@ ./cmd/$*
 
 $(ALL_OPERATORS:%=push-%): push-%: bin/test/image
 	$(if $(REGISTRY),,$(error set REGISTRY, as in: make push REGISTRY=registry.example.com/quintet))
