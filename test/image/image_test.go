@@ -11,8 +11,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
+	"github.com/google/go-containerregistry/pkg/v1/tarball"
 	"github.com/google/go-containerregistry/pkg/v1/validate"
 	. "github.com/onsi/gomega"
 
@@ -42,7 +44,10 @@ func build(t *testing.T, path string) v1.Image {
 
 func TestAnImageIsTheProgramAndRootsAndDoesNotRunAsRoot(t *testing.T) {
 	g := NewWithT(t)
-	built := build(t, program(t))
+	path := filepath.Join(t.TempDir(), "image.tar")
+	g.Expect(tarball.WriteToFile(path, name.MustParseReference("example.test/operator:v1"), build(t, program(t)))).To(Succeed())
+	built, err := tarball.ImageFromPath(path, nil)
+	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(validate.Image(built)).To(Succeed())
 	g.Expect(built.ConfigFile()).To(And(
 		HaveField("Architecture", "arm64"),
