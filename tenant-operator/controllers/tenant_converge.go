@@ -1,0 +1,323 @@
+package controllers
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quintet-operators/quintet/shared"
+	"github.com/quintet-operators/quintet/shared/apply"
+	"github.com/quintet-operators/quintet/shared/status"
+	"github.com/quintet-operators/quintet/tenant-operator/api/v1alpha1"
+	"github.com/quintet-operators/quintet/tenant-operator/internal/controlplane"
+	"github.com/quintet-operators/quintet/tenant-operator/internal/etcd"
+	"github.com/quintet-operators/quintet/tenant-operator/internal/fleet"
+)
+
+// tenantPass is one reconcile of a placed Tenant. Each step fills in what later ones need.
+type tenantPass struct {
+	site
+	controlplane.Plane
+	service *corev1.Service
+	running controlplane.Components
+	// refusal is why the tenant stays at its version. Everything else is still kept up.
+	refusal error
+}
+
+func (p *tenantPass) converge(ctx context.Context) error {
+	for _, step := range []func(context.Context) error{
+		p.claimNamespace,
+		p.observe,
+		p.validate,
+		p.isolate,
+		p.loadKeys,
+		p.grantStorage,
+		p.expose,
+		p.runAPIServer,
+		p.publishKubeconfig,
+		p.runFollowers,
+	} {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// read fills obj, past the cache if that lacks it, and reports whether it exists.
+func (p *tenantPass) read(ctx context.Context, key client.ObjectKey, obj client.Object) (bool, error) {
+	err := p.host.Client.Get(ctx, key, obj)
+	if apierrors.IsNotFound(err) {
+		err = p.host.APIReader.Get(ctx, key, obj)
+	}
+	return err == nil, client.IgnoreNotFound(err)
+}
+
+func (p *tenantPass) key(name string) client.ObjectKey {
+	return client.ObjectKey{Namespace: p.Tenant.HostNamespace(), Name: name}
+}
+
+func (p *tenantPass) claimNamespace(ctx context.Context) error {
+	name, live := p.Tenant.HostNamespace(), &corev1.Namespace{}
+	exists, err := p.read(ctx, client.ObjectKey{Name: name}, live)
+	prefix := live.Annotations[controlplane.PrefixAnnotation]
+	switch {
+	case err != nil:
+		return err
+	case exists && !live.DeletionTimestamp.IsZero():
+		return status.Wait(v1alpha1.ReasonNamespaceTaken, 0, "Waiting for the old namespace %s to go", name)
+	case prefix != "" && prefix != p.Tenant.Spec.EtcdPrefix:
+		return status.Stall(v1alpha1.ReasonNamespaceTaken, "The namespace %s holds another tenant, whose etcdPrefix is %s. "+
+			"Delete the namespace, or delete this Tenant and create it with that spec.etcdPrefix to take the other over", name, prefix)
+	}
+	_, err = p.host.Apply(ctx, controlplane.Namespace(p.Tenant))
+	return err
+}
+
+func (p *tenantPass) observe(ctx context.Context) error {
+	var secrets corev1.SecretList
+	if err := p.host.APIReader.List(ctx, &secrets, client.InNamespace(p.Tenant.HostNamespace())); err != nil {
+		return err
+	}
+	p.Secrets = make(map[string]corev1.Secret, len(secrets.Items))
+	for _, secret := range secrets.Items {
+		p.Secrets[secret.Name] = secret
+	}
+	for name, running := range map[string]*controlplane.Running{
+		controlplane.APIServer: &p.running.APIServer, controlplane.ControllerManager: &p.running.ControllerManager, controlplane.Scheduler: &p.running.Scheduler,
+	} {
+		deployment := &appsv1.Deployment{}
+		exists, err := p.read(ctx, p.key(name), deployment)
+		if err != nil {
+			return err
+		}
+		if exists {
+			*running = controlplane.Observe(deployment)
+		}
+	}
+	p.service = &corev1.Service{}
+	_, err := p.read(ctx, p.key(controlplane.APIServer), p.service)
+	return err
+}
+
+func (p *tenantPass) validate(context.Context) error {
+	if err := controlplane.Validate(&p.Tenant.Spec); err != nil {
+		return status.Stall(v1alpha1.ReasonInvalidSpec, "%w", err)
+	}
+	return nil
+}
+
+// isolate comes before any Pod does.
+func (p *tenantPass) isolate(ctx context.Context) (err error) {
+	if p.Store, err = fleet.Store(ctx, p.cluster, p.etcd.Config); err != nil {
+		return fmt.Errorf("finding etcd's addresses: %w", err)
+	}
+	for _, policy := range controlplane.NetworkPolicies(p.Tenant, p.Store) {
+		if _, err := p.host.Apply(ctx, policy); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// loadKeys makes the root keys only for a tenant that cannot have used any. Status is no evidence of that, as a restore drops it.
+func (p *tenantPass) loadKeys(ctx context.Context) (err error) {
+	secret, exists := p.Secrets[controlplane.RootKeysSecret]
+	if !exists {
+		used := p.running.APIServer.Version != ""
+		if !used {
+			if err := p.requireHealthyCluster(); err != nil {
+				return err
+			}
+			if used, err = p.etcd.HasKeys(ctx, etcd.Prefix(p.Tenant.Spec.EtcdPrefix)); err != nil {
+				return err
+			}
+		}
+		if used {
+			return status.Stall(v1alpha1.ReasonKeysLost, "The Secret %s is missing. New keys would cut off every client and leave the tenant's Secrets unreadable, "+
+				"so none are made. Restore it from a backup, or delete the Tenant", p.key(controlplane.RootKeysSecret))
+		}
+		secret = corev1.Secret{ObjectMeta: controlplane.Meta(p.Tenant, controlplane.RootKeysSecret)}
+		if _, err := shared.CreateIfNotExists(ctx, p.host.Client, &secret, func() (err error) {
+			secret.Labels[apply.ManagedByLabel] = v1alpha1.OperatorName
+			secret.Data, err = controlplane.NewRootKeys(p.Tenant.Name, p.Now)
+			return err
+		}); err != nil {
+			return err
+		}
+	}
+	if p.Keys, err = controlplane.ParseRootKeys(secret.Data); err != nil {
+		return status.Stall(v1alpha1.ReasonKeysLost, "The Secret %s is damaged, so restore it from a backup: %w", p.key(controlplane.RootKeysSecret), err)
+	}
+	if secret.Labels[apply.ManagedByLabel] == v1alpha1.OperatorName {
+		return nil
+	}
+	// Keys that were put back by hand get our labels, so that their loss is seen at once.
+	_, err = shared.PatchIfExists(ctx, p.host.Client, &secret, func() error {
+		metav1.SetMetaDataLabel(&secret.ObjectMeta, apply.ManagedByLabel, v1alpha1.OperatorName)
+		metav1.SetMetaDataLabel(&secret.ObjectMeta, v1alpha1.TenantLabel, p.Tenant.Name)
+		return nil
+	})
+	return err
+}
+
+func (p *tenantPass) requireHealthyCluster() error {
+	ready := meta.FindStatusCondition(p.cluster.Status.Conditions, status.Ready)
+	// A Cluster that is being deleted goes on serving the tenants that hold it.
+	if ready != nil && (ready.Reason == status.ReasonSucceeded || ready.Reason == v1alpha1.ReasonTenantsRemain) {
+		return nil
+	}
+	return status.Wait(v1alpha1.ReasonClusterUnavailable, 0, "Waiting for the Cluster %s to be ready", p.cluster.Name)
+}
+
+func (p *tenantPass) grantStorage(ctx context.Context) error {
+	if err := p.requireHealthyCluster(); err != nil {
+		if p.running.APIServer.Version != "" {
+			// Its certificates must be renewed even so, and the probe tells whether it works.
+			return nil
+		}
+		return err
+	}
+	prefix := etcd.Prefix(p.Tenant.Spec.EtcdPrefix)
+	if p.running.Started() {
+		// Nodes would take an empty store at its word, and stop every Pod.
+		known, err := p.etcd.HasUser(ctx, prefix)
+		if err == nil && !known {
+			known, err = p.etcd.HasKeys(ctx, prefix)
+		}
+		if err != nil {
+			return fmt.Errorf("looking for the tenant in etcd: %w", err)
+		}
+		if !known {
+			return status.Stall(v1alpha1.ReasonDataLost, "The etcd of Cluster %s has none of the tenant's data. Restore etcd, or delete the Tenant", p.cluster.Name)
+		}
+	}
+	return p.etcd.Grant(ctx, prefix)
+}
+
+func (p *tenantPass) expose(ctx context.Context) error {
+	routes, staleRoutes := controlplane.TLSRoutes(p.Tenant)
+	if p.service.Annotations[controlplane.RoutedAnnotation] != "" {
+		for _, route := range staleRoutes {
+			if _, err := p.host.Delete(ctx, route); err != nil && !meta.IsNoMatchError(err) {
+				return err
+			}
+		}
+	}
+	service := controlplane.Service(p.Tenant, p.running.Started())
+	if _, err := p.host.Apply(ctx, service); err != nil {
+		return err
+	}
+	p.service = service
+	for _, route := range routes {
+		if _, err := p.host.Apply(ctx, route); err != nil {
+			return fmt.Errorf("spec.service.gateway: %w", err)
+		}
+	}
+	ingress, wanted := controlplane.Ingress(p.Tenant)
+	if err := p.applyIf(ctx, wanted, ingress); err != nil {
+		return err
+	}
+	var located bool
+	if p.Endpoints, located = controlplane.Locate(p.Tenant, service); !located {
+		return status.Wait(v1alpha1.ReasonAddressPending, 0, "Waiting for the load balancer of the Service %s to get an address", p.key(service.Name))
+	}
+	return nil
+}
+
+func (p *tenantPass) runAPIServer(ctx context.Context) error {
+	version, err := p.running.APIServerVersion(p.Tenant.Spec.Version, p.Tenant.Status.Version)
+	if err != nil {
+		p.refusal = status.Stall(v1alpha1.ReasonVersionRefused, "spec.version: %w", err)
+	}
+	if err := p.runComponent(ctx, p.APIServer, version, &p.running.APIServer); err != nil {
+		return err
+	}
+	if !controlplane.Tunnelled(p.Tenant) && p.running.APIServer.Done {
+		return p.deleteSecret(ctx, controlplane.TunnelSecret)
+	}
+	return nil
+}
+
+// publishKubeconfig moves clients to a new endpoint only when every API server has a certificate for it.
+func (p *tenantPass) publishKubeconfig(ctx context.Context) error {
+	server := p.Endpoints.API.URL()
+	if !p.running.APIServer.Done {
+		server = cmp.Or(p.PublishedURL(), server)
+	}
+	secret, err := p.Admin(server)
+	if err != nil {
+		return err
+	}
+	p.Tenant.Status.Endpoint = server
+	return p.applySecret(ctx, secret)
+}
+
+func (p *tenantPass) runFollowers(ctx context.Context) error {
+	api, manager, scheduler := p.running.APIServer, &p.running.ControllerManager, &p.running.Scheduler
+	return errors.Join(
+		p.runComponent(ctx, p.ControllerManager, controlplane.Follow(api, *manager), manager),
+		p.runComponent(ctx, p.Scheduler, controlplane.Follow(api, *scheduler), scheduler),
+	)
+}
+
+// runComponent applies a component, unless it has no version yet, and updates what is known of it.
+func (p *tenantPass) runComponent(ctx context.Context, render func(string) (*controlplane.Workload, error), version string, running *controlplane.Running) error {
+	if version == "" {
+		return nil
+	}
+	workload, err := render(version)
+	if err != nil {
+		return err
+	}
+	for _, secret := range workload.Secrets {
+		if err := p.applySecret(ctx, secret); err != nil {
+			return err
+		}
+	}
+	if _, err := p.host.Apply(ctx, workload.Deployment); err != nil {
+		return err
+	}
+	*running = controlplane.Observe(workload.Deployment)
+	return p.applyIf(ctx, p.Tenant.Spec.Replicas > 1, workload.Budget)
+}
+
+func (p *tenantPass) applyIf(ctx context.Context, wanted bool, obj client.Object) (err error) {
+	if wanted {
+		_, err = p.host.Apply(ctx, obj)
+	} else {
+		_, err = p.host.Delete(ctx, obj)
+	}
+	return err
+}
+
+// applySecret saves Apply's live read when the Secret that observe listed is right already.
+func (p *tenantPass) applySecret(ctx context.Context, secret *corev1.Secret) error {
+	live := p.Secrets[secret.Name]
+	if live.Labels[apply.ManagedByLabel] == v1alpha1.OperatorName && live.Labels[v1alpha1.TenantLabel] == p.Tenant.Name &&
+		maps.EqualFunc(live.Data, secret.Data, slices.Equal) {
+		return nil
+	}
+	if _, err := p.host.Apply(ctx, secret); err != nil {
+		return err
+	}
+	p.Secrets[secret.Name] = *secret
+	return nil
+}
+
+func (p *tenantPass) deleteSecret(ctx context.Context, name string) (err error) {
+	if secret, exists := p.Secrets[name]; exists {
+		_, err = p.host.Delete(ctx, &secret)
+	}
+	return err
+}
