@@ -1,0 +1,151 @@
+package mirror
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/quintet-operators/quintet/k8syncer/config"
+	"github.com/quintet-operators/quintet/k8syncer/persist"
+)
+
+// Scope is the part of a mirror that one watch feeds.
+type Scope struct {
+	mirror   *Mirror
+	dir      *directory
+	resource *config.Resource
+	kind     schema.GroupVersionKind
+	// namespace is the watched one, or empty for all.
+	namespace string
+	notify    func(persist.Key)
+
+	listing int
+	phase   phase
+}
+
+type phase int
+
+const (
+	// interrupted is a scope whose objects are not all known, so nothing in it is pruned.
+	interrupted phase = iota
+	listing
+	complete
+)
+
+// Open returns the scope for one kind of a resource that was declared for dir.
+// It calls notify, under its lock, when the result of Progress may have changed.
+func (m *Mirror) Open(dir string, resource *config.Resource, kind schema.GroupVersionKind, namespace string, notify func(persist.Key)) *Scope {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	s := &Scope{mirror: m, dir: m.dirs[dir], resource: resource, kind: kind, namespace: namespace, notify: notify}
+	m.scopes[s] = true
+	return s
+}
+
+// Close stops looking after the scope's files, once those in the backlog are written.
+func (s *Scope) Close() {
+	m := s.mirror
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	delete(m.scopes, s)
+	for path, e := range m.entries {
+		if e.scope == s && m.backlog[path] == nil {
+			delete(m.entries, path)
+		}
+	}
+}
+
+// BeginList announces every object of the scope. The cluster's ID may be empty if it is not known.
+func (s *Scope) BeginList(clusterID string) {
+	s.mirror.mu.Lock()
+	defer s.mirror.mu.Unlock()
+	s.mirror.clusterID = clusterID
+	s.listing++
+	s.phase = listing
+}
+
+// EndList says that an object not seen since BeginList does not exist.
+func (s *Scope) EndList() {
+	m := s.mirror
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	s.phase = complete
+	for path, e := range m.entries {
+		if e.scope == s && e.listing != s.listing {
+			s.set(path, &entry{key: e.key})
+		}
+	}
+	m.sweepDue = true
+	clear(m.foreign)
+	m.signal()
+}
+
+// Interrupt says that the scope can no longer tell which objects exist.
+func (s *Scope) Interrupt() {
+	s.mirror.mu.Lock()
+	defer s.mirror.mu.Unlock()
+	s.phase = interrupted
+}
+
+// Put sets the file of an object. The zero File removes it.
+func (s *Scope) Put(key persist.Key, file File) {
+	path := s.path(key)
+	s.mirror.mu.Lock()
+	defer s.mirror.mu.Unlock()
+	s.set(path, &entry{key: key, File: file})
+}
+
+// Hold leaves the file of an object as it is, present or not.
+func (s *Scope) Hold(key persist.Key) {
+	path := s.path(key)
+	s.mirror.mu.Lock()
+	defer s.mirror.mu.Unlock()
+	s.set(path, &entry{key: key, held: true})
+}
+
+// Withdraw removes the file of an object if this scope has it. If not, it may be another scope's.
+func (s *Scope) Withdraw(key persist.Key) {
+	path := s.path(key)
+	s.mirror.mu.Lock()
+	defer s.mirror.mu.Unlock()
+	if e := s.mirror.entries[path]; e != nil && e.scope == s {
+		s.set(path, &entry{key: key})
+	}
+}
+
+// Progress reports whether the storage has yet to accept the last word on an object, and what stops it.
+func (s *Scope) Progress(key persist.Key) (pending bool, err error) {
+	path := s.path(key)
+	s.mirror.mu.Lock()
+	defer s.mirror.mu.Unlock()
+	switch e := s.mirror.backlog[path]; {
+	case e == nil:
+		return false, nil
+	case s.mirror.failure != nil:
+		return true, s.mirror.failure
+	default:
+		return true, e.failure
+	}
+}
+
+func (s *Scope) path(key persist.Key) string { return s.mirror.layout.Path(s.dir.name, key) }
+
+func (s *Scope) set(path string, e *entry) {
+	m := s.mirror
+	old := m.entries[path]
+	if old != nil && old.scope == s && old.held == e.held && old.Revision == e.Revision && (old.Content == e.Content || e.Revision != "") {
+		old.listing = s.listing
+		return
+	}
+	e.scope, e.listing, e.since = s, s.listing, time.Now()
+	if queued := m.backlog[path]; queued != nil {
+		e.since, e.failure = queued.since, queued.failure
+	}
+	m.entries[path] = e
+	if e.held {
+		delete(m.backlog, path)
+		return
+	}
+	m.backlog[path] = e
+	m.signal()
+}
