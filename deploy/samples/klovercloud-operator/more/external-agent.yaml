@@ -1,0 +1,9 @@
+# For the other cluster. The Secret hub is a copy of the hub's hub-remote-production.
+apiVersion: base.cd.klovercloud.com/v1alpha1
+kind: ExternalAgent
+metadata:
+  name: production
+  namespace: klovercloud
+spec:
+  agent:
+    token_secret_ref: {name: hub}

@@ -1,0 +1,43 @@
+# An install behind an ingress controller, with a console and an agent for another cluster.
+# Deploying to staging needs grants.klovercloud.namespaces: [staging] in the operator's chart.
+apiVersion: base.cd.klovercloud.com/v1alpha1
+kind: KlovercloudCD
+metadata:
+  name: hub
+  namespace: klovercloud
+spec:
+  registry: registry.example.com/klovercloud
+  image_pull_secrets: [{name: registry-login}]
+  db:
+    server_url: mongodb
+    user_name_secret_ref: {name: mongodb-login}
+    password_secret_ref: {name: mongodb-login}
+  security:
+    user: {email: admin@example.com, company_name: Example}
+  api_service:
+    size: 2
+  agent:
+    deploy_namespaces: [staging]
+  remote_agents:
+    - name: production
+  expose:
+    ingress: {class_name: nginx}
+    api_service: {host: api.cd.example.com, tls_secret_name: cd-tls}
+    # Whoever reaches this host can register an account.
+    security: {host: login.cd.example.com, tls_secret_name: cd-tls}
+  network_policy:
+    clients:
+      - namespaceSelector:
+          matchLabels: {kubernetes.io/metadata.name: ingress-nginx}
+---
+apiVersion: base.cd.klovercloud.com/v1alpha1
+kind: Console
+metadata:
+  name: hub
+  namespace: klovercloud
+spec:
+  install_ref: {name: hub}
+  expose:
+    ingress: {class_name: nginx}
+    host: cd.example.com
+    tls_secret_name: cd-tls

@@ -1,0 +1,1 @@
+demo-needs-klovercloud-operator: bin/test/klovercloud-stand-in
