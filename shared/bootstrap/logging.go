@@ -14,13 +14,14 @@ import (
 )
 
 func (o *Operator) startLogging(out io.Writer) error {
-	options := &slog.HandlerOptions{Level: o.LogLevel}
+	options := o.LogOptions
+	options.Level = o.LogLevel
 	var logger logr.Logger
 	switch o.LogFormat {
 	case "json":
-		logger = logr.FromSlogHandler(slog.NewJSONHandler(out, options))
+		logger = logr.FromSlogHandler(slog.NewJSONHandler(out, &options))
 	case "text":
-		logger = logr.FromSlogHandler(slog.NewTextHandler(out, options))
+		logger = logr.FromSlogHandler(slog.NewTextHandler(out, &options))
 	default:
 		return fmt.Errorf("--log-format must be json or text, not %q", o.LogFormat)
 	}

@@ -47,6 +47,8 @@ type Operator struct {
 	LeaderElection     LeaderElection
 	LogLevel           slog.Level
 	LogFormat          string
+	// LogOptions style the log. LogLevel takes the place of their level.
+	LogOptions slog.HandlerOptions
 	// Selector picks this shard's objects. Configure puts it on the cache of the operator's own kinds.
 	Selector labels.Selector
 
