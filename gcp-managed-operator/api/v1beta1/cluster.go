@@ -50,12 +50,12 @@ func (c *GCPManagedCluster) SetConditions(conditions []metav1.Condition) {
 func (c *GCPManagedCluster) Progress() *Progress { return &c.Status.Progress }
 
 // GCPManagedClusterSpec is the desired state of a GCPManagedCluster.
-// +kubebuilder:validation:XValidation:rule="self.?project.orValue(”) == oldSelf.?project.orValue(”)",message="project is immutable: the cluster cannot move"
-// +kubebuilder:validation:XValidation:rule="self.?region.orValue(”) == oldSelf.?region.orValue(”)",message="region is immutable: the cluster cannot move"
-// +kubebuilder:validation:XValidation:rule="self.?network.?name.orValue('default') == oldSelf.?network.?name.orValue('default')",message="network.name is immutable: the cluster cannot move"
-// +kubebuilder:validation:XValidation:rule="self.?network.?hostProject.orValue(”) == oldSelf.?network.?hostProject.orValue(”)",message="network.hostProject is immutable: the cluster cannot move"
+// +kubebuilder:validation:XValidation:rule=`(has(self.project) ? self.project : "") == (has(oldSelf.project) ? oldSelf.project : "")`,message="project is immutable: the cluster cannot move"
+// +kubebuilder:validation:XValidation:rule=`(has(self.region) ? self.region : "") == (has(oldSelf.region) ? oldSelf.region : "")`,message="region is immutable: the cluster cannot move"
+// +kubebuilder:validation:XValidation:rule=`(self.?network.?name.hasValue() ? self.network.name : "default") == (oldSelf.?network.?name.hasValue() ? oldSelf.network.name : "default")`,message="network.name is immutable: the cluster cannot move"
+// +kubebuilder:validation:XValidation:rule=`(self.?network.?hostProject.hasValue() ? self.network.hostProject : "") == (oldSelf.?network.?hostProject.hasValue() ? oldSelf.network.hostProject : "")`,message="network.hostProject is immutable: the cluster cannot move"
 // +kubebuilder:validation:XValidation:rule="self.?network.?autoCreateSubnetworks.orValue(true) == oldSelf.?network.?autoCreateSubnetworks.orValue(true)",message="network.autoCreateSubnetworks is immutable: it is chosen when the network is created"
-// +kubebuilder:validation:XValidation:rule="!has(self.network) || !has(self.network.subnets) || !has(oldSelf.network) || !has(oldSelf.network.subnets) || self.network.subnets.all(s, oldSelf.network.subnets.all(o, s.name != o.name || s.?region.orValue(”) != o.?region.orValue(”) || (s.purpose == o.purpose && s.?description.orValue(”) == o.?description.orValue(”))))",message="a subnet's purpose and description are immutable"
+// +kubebuilder:validation:XValidation:rule=`!has(self.network) || !has(self.network.subnets) || !has(oldSelf.network) || !has(oldSelf.network.subnets) || self.network.subnets.all(s, oldSelf.network.subnets.all(o, s.name != o.name || (has(s.region) ? s.region : "") != (has(o.region) ? o.region : "") || (s.purpose == o.purpose && (has(s.description) ? s.description : "") == (has(o.description) ? o.description : ""))))`,message="a subnet's purpose and description are immutable"
 type GCPManagedClusterSpec struct {
 	GCPManagedClusterClassSpec `json:",inline"`
 }

@@ -46,18 +46,18 @@ func (c *GCPManagedControlPlane) SetConditions(conditions []metav1.Condition) {
 func (c *GCPManagedControlPlane) Progress() *Progress { return &c.Status.Progress }
 
 // GCPManagedControlPlaneSpec is the desired state of a GCPManagedControlPlane.
-// +kubebuilder:validation:XValidation:rule="self.?project.orValue(”) == oldSelf.?project.orValue(”)",message="project is immutable: GKE cannot change it"
-// +kubebuilder:validation:XValidation:rule="self.?location.orValue(”) == oldSelf.?location.orValue(”)",message="location is immutable: GKE cannot change it"
-// +kubebuilder:validation:XValidation:rule="self.?description.orValue(”) == oldSelf.?description.orValue(”)",message="description is immutable: GKE cannot change it"
-// +kubebuilder:validation:XValidation:rule="self.?clusterNetwork.?pod.?cidrBlock.orValue(”) == oldSelf.?clusterNetwork.?pod.?cidrBlock.orValue(”)",message="clusterNetwork.pod.cidrBlock is immutable: GKE cannot change it"
-// +kubebuilder:validation:XValidation:rule="self.?clusterNetwork.?pod.?rangeName.orValue(”) == oldSelf.?clusterNetwork.?pod.?rangeName.orValue(”)",message="clusterNetwork.pod.rangeName is immutable: GKE cannot change it"
-// +kubebuilder:validation:XValidation:rule="self.?clusterNetwork.?service.?cidrBlock.orValue(”) == oldSelf.?clusterNetwork.?service.?cidrBlock.orValue(”)",message="clusterNetwork.service.cidrBlock is immutable: GKE cannot change it"
-// +kubebuilder:validation:XValidation:rule="self.?clusterNetwork.?service.?rangeName.orValue(”) == oldSelf.?clusterNetwork.?service.?rangeName.orValue(”)",message="clusterNetwork.service.rangeName is immutable: GKE cannot change it"
-// +kubebuilder:validation:XValidation:rule="self.?clusterNetwork.?privateCluster.?controlPlaneCidrBlock.orValue(”) == oldSelf.?clusterNetwork.?privateCluster.?controlPlaneCidrBlock.orValue(”)",message="clusterNetwork.privateCluster.controlPlaneCidrBlock is immutable: GKE cannot change it"
+// +kubebuilder:validation:XValidation:rule=`(has(self.project) ? self.project : "") == (has(oldSelf.project) ? oldSelf.project : "")`,message="project is immutable: GKE cannot change it"
+// +kubebuilder:validation:XValidation:rule=`(has(self.location) ? self.location : "") == (has(oldSelf.location) ? oldSelf.location : "")`,message="location is immutable: GKE cannot change it"
+// +kubebuilder:validation:XValidation:rule=`(has(self.description) ? self.description : "") == (has(oldSelf.description) ? oldSelf.description : "")`,message="description is immutable: GKE cannot change it"
+// +kubebuilder:validation:XValidation:rule=`(self.?clusterNetwork.?pod.?cidrBlock.hasValue() ? self.clusterNetwork.pod.cidrBlock : "") == (oldSelf.?clusterNetwork.?pod.?cidrBlock.hasValue() ? oldSelf.clusterNetwork.pod.cidrBlock : "")`,message="clusterNetwork.pod.cidrBlock is immutable: GKE cannot change it"
+// +kubebuilder:validation:XValidation:rule=`(self.?clusterNetwork.?pod.?rangeName.hasValue() ? self.clusterNetwork.pod.rangeName : "") == (oldSelf.?clusterNetwork.?pod.?rangeName.hasValue() ? oldSelf.clusterNetwork.pod.rangeName : "")`,message="clusterNetwork.pod.rangeName is immutable: GKE cannot change it"
+// +kubebuilder:validation:XValidation:rule=`(self.?clusterNetwork.?service.?cidrBlock.hasValue() ? self.clusterNetwork.service.cidrBlock : "") == (oldSelf.?clusterNetwork.?service.?cidrBlock.hasValue() ? oldSelf.clusterNetwork.service.cidrBlock : "")`,message="clusterNetwork.service.cidrBlock is immutable: GKE cannot change it"
+// +kubebuilder:validation:XValidation:rule=`(self.?clusterNetwork.?service.?rangeName.hasValue() ? self.clusterNetwork.service.rangeName : "") == (oldSelf.?clusterNetwork.?service.?rangeName.hasValue() ? oldSelf.clusterNetwork.service.rangeName : "")`,message="clusterNetwork.service.rangeName is immutable: GKE cannot change it"
+// +kubebuilder:validation:XValidation:rule=`(self.?clusterNetwork.?privateCluster.?controlPlaneCidrBlock.hasValue() ? self.clusterNetwork.privateCluster.controlPlaneCidrBlock : "") == (oldSelf.?clusterNetwork.?privateCluster.?controlPlaneCidrBlock.hasValue() ? oldSelf.clusterNetwork.privateCluster.controlPlaneCidrBlock : "")`,message="clusterNetwork.privateCluster.controlPlaneCidrBlock is immutable: GKE cannot change it"
 // +kubebuilder:validation:XValidation:rule="self.?enableAutopilot.orValue(false) == oldSelf.?enableAutopilot.orValue(false)",message="enableAutopilot is immutable: GKE cannot change it"
 // +kubebuilder:validation:XValidation:rule="self.?clusterNetwork.?useIPAliases.orValue(false) == oldSelf.?clusterNetwork.?useIPAliases.orValue(false)",message="clusterNetwork.useIPAliases is immutable: GKE cannot change it"
 // +kubebuilder:validation:XValidation:rule="self.?clusterNetwork.?enableDataplaneV2.orValue(false) == oldSelf.?clusterNetwork.?enableDataplaneV2.orValue(false)",message="clusterNetwork.enableDataplaneV2 is immutable: GKE cannot change it"
-// +kubebuilder:validation:XValidation:rule="oldSelf.?clusterName.orValue(”) in [”, self.?clusterName.orValue(”)]",message="clusterName is immutable: GKE cannot change it"
+// +kubebuilder:validation:XValidation:rule=`!has(oldSelf.clusterName) || size(oldSelf.clusterName) == 0 || has(self.clusterName) && self.clusterName == oldSelf.clusterName`,message="clusterName is immutable: GKE cannot change it"
 // +kubebuilder:validation:XValidation:rule="!has(self.version) || !has(self.controlPlaneVersion)",message="set version or controlPlaneVersion, not both"
 type GCPManagedControlPlaneSpec struct {
 	GCPManagedControlPlaneClassSpec `json:",inline"`

@@ -344,21 +344,27 @@ spec:
             type: object
             x-kubernetes-validations:
             - message: 'project is immutable: the cluster cannot move'
-              rule: self.?project.orValue(”) == oldSelf.?project.orValue(”)
+              rule: '(has(self.project) ? self.project : "") == (has(oldSelf.project)
+                ? oldSelf.project : "")'
             - message: 'region is immutable: the cluster cannot move'
-              rule: self.?region.orValue(”) == oldSelf.?region.orValue(”)
+              rule: '(has(self.region) ? self.region : "") == (has(oldSelf.region)
+                ? oldSelf.region : "")'
             - message: 'network.name is immutable: the cluster cannot move'
-              rule: self.?network.?name.orValue('default') == oldSelf.?network.?name.orValue('default')
+              rule: '(self.?network.?name.hasValue() ? self.network.name : "default")
+                == (oldSelf.?network.?name.hasValue() ? oldSelf.network.name : "default")'
             - message: 'network.hostProject is immutable: the cluster cannot move'
-              rule: self.?network.?hostProject.orValue(”) == oldSelf.?network.?hostProject.orValue(”)
+              rule: '(self.?network.?hostProject.hasValue() ? self.network.hostProject
+                : "") == (oldSelf.?network.?hostProject.hasValue() ? oldSelf.network.hostProject
+                : "")'
             - message: 'network.autoCreateSubnetworks is immutable: it is chosen when
                 the network is created'
               rule: self.?network.?autoCreateSubnetworks.orValue(true) == oldSelf.?network.?autoCreateSubnetworks.orValue(true)
             - message: a subnet's purpose and description are immutable
               rule: '!has(self.network) || !has(self.network.subnets) || !has(oldSelf.network)
                 || !has(oldSelf.network.subnets) || self.network.subnets.all(s, oldSelf.network.subnets.all(o,
-                s.name != o.name || s.?region.orValue(”) != o.?region.orValue(”) ||
-                (s.purpose == o.purpose && s.?description.orValue(”) == o.?description.orValue(”))))'
+                s.name != o.name || (has(s.region) ? s.region : "") != (has(o.region)
+                ? o.region : "") || (s.purpose == o.purpose && (has(s.description)
+                ? s.description : "") == (has(o.description) ? o.description : ""))))'
             - message: 'kubeconfigServiceAccount needs credentialsRef: the operator''s
                 own credentials impersonate only the account that its flag names'
               rule: '!has(self.kubeconfigServiceAccount) || has(self.credentialsRef)'

@@ -440,27 +440,40 @@ spec:
             type: object
             x-kubernetes-validations:
             - message: 'project is immutable: GKE cannot change it'
-              rule: self.?project.orValue(”) == oldSelf.?project.orValue(”)
+              rule: '(has(self.project) ? self.project : "") == (has(oldSelf.project)
+                ? oldSelf.project : "")'
             - message: 'location is immutable: GKE cannot change it'
-              rule: self.?location.orValue(”) == oldSelf.?location.orValue(”)
+              rule: '(has(self.location) ? self.location : "") == (has(oldSelf.location)
+                ? oldSelf.location : "")'
             - message: 'description is immutable: GKE cannot change it'
-              rule: self.?description.orValue(”) == oldSelf.?description.orValue(”)
+              rule: '(has(self.description) ? self.description : "") == (has(oldSelf.description)
+                ? oldSelf.description : "")'
             - message: 'clusterNetwork.pod.cidrBlock is immutable: GKE cannot change
                 it'
-              rule: self.?clusterNetwork.?pod.?cidrBlock.orValue(”) == oldSelf.?clusterNetwork.?pod.?cidrBlock.orValue(”)
+              rule: '(self.?clusterNetwork.?pod.?cidrBlock.hasValue() ? self.clusterNetwork.pod.cidrBlock
+                : "") == (oldSelf.?clusterNetwork.?pod.?cidrBlock.hasValue() ? oldSelf.clusterNetwork.pod.cidrBlock
+                : "")'
             - message: 'clusterNetwork.pod.rangeName is immutable: GKE cannot change
                 it'
-              rule: self.?clusterNetwork.?pod.?rangeName.orValue(”) == oldSelf.?clusterNetwork.?pod.?rangeName.orValue(”)
+              rule: '(self.?clusterNetwork.?pod.?rangeName.hasValue() ? self.clusterNetwork.pod.rangeName
+                : "") == (oldSelf.?clusterNetwork.?pod.?rangeName.hasValue() ? oldSelf.clusterNetwork.pod.rangeName
+                : "")'
             - message: 'clusterNetwork.service.cidrBlock is immutable: GKE cannot
                 change it'
-              rule: self.?clusterNetwork.?service.?cidrBlock.orValue(”) == oldSelf.?clusterNetwork.?service.?cidrBlock.orValue(”)
+              rule: '(self.?clusterNetwork.?service.?cidrBlock.hasValue() ? self.clusterNetwork.service.cidrBlock
+                : "") == (oldSelf.?clusterNetwork.?service.?cidrBlock.hasValue() ?
+                oldSelf.clusterNetwork.service.cidrBlock : "")'
             - message: 'clusterNetwork.service.rangeName is immutable: GKE cannot
                 change it'
-              rule: self.?clusterNetwork.?service.?rangeName.orValue(”) == oldSelf.?clusterNetwork.?service.?rangeName.orValue(”)
+              rule: '(self.?clusterNetwork.?service.?rangeName.hasValue() ? self.clusterNetwork.service.rangeName
+                : "") == (oldSelf.?clusterNetwork.?service.?rangeName.hasValue() ?
+                oldSelf.clusterNetwork.service.rangeName : "")'
             - message: 'clusterNetwork.privateCluster.controlPlaneCidrBlock is immutable:
                 GKE cannot change it'
-              rule: self.?clusterNetwork.?privateCluster.?controlPlaneCidrBlock.orValue(”)
-                == oldSelf.?clusterNetwork.?privateCluster.?controlPlaneCidrBlock.orValue(”)
+              rule: '(self.?clusterNetwork.?privateCluster.?controlPlaneCidrBlock.hasValue()
+                ? self.clusterNetwork.privateCluster.controlPlaneCidrBlock : "") ==
+                (oldSelf.?clusterNetwork.?privateCluster.?controlPlaneCidrBlock.hasValue()
+                ? oldSelf.clusterNetwork.privateCluster.controlPlaneCidrBlock : "")'
             - message: 'enableAutopilot is immutable: GKE cannot change it'
               rule: self.?enableAutopilot.orValue(false) == oldSelf.?enableAutopilot.orValue(false)
             - message: 'clusterNetwork.useIPAliases is immutable: GKE cannot change
@@ -470,7 +483,8 @@ spec:
                 change it'
               rule: self.?clusterNetwork.?enableDataplaneV2.orValue(false) == oldSelf.?clusterNetwork.?enableDataplaneV2.orValue(false)
             - message: 'clusterName is immutable: GKE cannot change it'
-              rule: oldSelf.?clusterName.orValue(”) in [”, self.?clusterName.orValue(”)]
+              rule: '!has(oldSelf.clusterName) || size(oldSelf.clusterName) == 0 ||
+                has(self.clusterName) && self.clusterName == oldSelf.clusterName'
             - message: set version or controlPlaneVersion, not both
               rule: '!has(self.version) || !has(self.controlPlaneVersion)'
             - message: Autopilot chooses loggingService and monitoringService itself

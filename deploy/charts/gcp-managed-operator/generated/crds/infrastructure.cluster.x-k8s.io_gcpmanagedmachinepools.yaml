@@ -443,22 +443,33 @@ spec:
             x-kubernetes-validations:
             - message: 'nodePoolName is immutable: GKE cannot change it, so create
                 another pool'
-              rule: self.?nodePoolName.orValue(”) == oldSelf.?nodePoolName.orValue(”)
+              rule: '(has(self.nodePoolName) ? self.nodePoolName : "") == (has(oldSelf.nodePoolName)
+                ? oldSelf.nodePoolName : "")'
             - message: 'nodeNetwork.podRangeName is immutable: GKE cannot change it,
                 so create another pool'
-              rule: self.?nodeNetwork.?podRangeName.orValue(”) == oldSelf.?nodeNetwork.?podRangeName.orValue(”)
+              rule: '(self.?nodeNetwork.?podRangeName.hasValue() ? self.nodeNetwork.podRangeName
+                : "") == (oldSelf.?nodeNetwork.?podRangeName.hasValue() ? oldSelf.nodeNetwork.podRangeName
+                : "")'
             - message: 'nodeNetwork.podRangeCidrBlock is immutable: GKE cannot change
                 it, so create another pool'
-              rule: self.?nodeNetwork.?podRangeCidrBlock.orValue(”) == oldSelf.?nodeNetwork.?podRangeCidrBlock.orValue(”)
+              rule: '(self.?nodeNetwork.?podRangeCidrBlock.hasValue() ? self.nodeNetwork.podRangeCidrBlock
+                : "") == (oldSelf.?nodeNetwork.?podRangeCidrBlock.hasValue() ? oldSelf.nodeNetwork.podRangeCidrBlock
+                : "")'
             - message: 'nodeSecurity.sandboxType is immutable: GKE cannot change it,
                 so create another pool'
-              rule: self.?nodeSecurity.?sandboxType.orValue(”) == oldSelf.?nodeSecurity.?sandboxType.orValue(”)
+              rule: '(self.?nodeSecurity.?sandboxType.hasValue() ? self.nodeSecurity.sandboxType
+                : "") == (oldSelf.?nodeSecurity.?sandboxType.hasValue() ? oldSelf.nodeSecurity.sandboxType
+                : "")'
             - message: 'nodeSecurity.serviceAccount.email is immutable: GKE cannot
                 change it, so create another pool'
-              rule: self.?nodeSecurity.?serviceAccount.?email.orValue(”) == oldSelf.?nodeSecurity.?serviceAccount.?email.orValue(”)
+              rule: '(self.?nodeSecurity.?serviceAccount.?email.hasValue() ? self.nodeSecurity.serviceAccount.email
+                : "") == (oldSelf.?nodeSecurity.?serviceAccount.?email.hasValue()
+                ? oldSelf.nodeSecurity.serviceAccount.email : "")'
             - message: 'nodeSecurity.serviceAccount.scopes is immutable: GKE cannot
                 change it, so create another pool'
-              rule: self.?nodeSecurity.?serviceAccount.?scopes.orValue([]) == oldSelf.?nodeSecurity.?serviceAccount.?scopes.orValue([])
+              rule: '(self.?nodeSecurity.?serviceAccount.?scopes.hasValue() ? self.nodeSecurity.serviceAccount.scopes
+                : []) == (oldSelf.?nodeSecurity.?serviceAccount.?scopes.hasValue()
+                ? oldSelf.nodeSecurity.serviceAccount.scopes : [])'
             - message: 'localSsdCount is immutable: GKE cannot change it, so create
                 another pool'
               rule: self.?localSsdCount.orValue(0) == oldSelf.?localSsdCount.orValue(0)
