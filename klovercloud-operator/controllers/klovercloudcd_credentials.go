@@ -99,6 +99,8 @@ func (r *KlovercloudCDReconciler) readKeys(ctx context.Context, install *platfor
 // storeKeys writes new keys only if nothing else has since live was read.
 func (r *KlovercloudCDReconciler) storeKeys(ctx context.Context, cd *v1alpha1.KlovercloudCD, desired, live *corev1.Secret) error {
 	if live == nil {
+		// An owner reference that was not applied could not be replaced after a restore changes the UID.
+		desired.OwnerReferences = nil
 		err := r.Client.Create(ctx, desired)
 		if err == nil && len(cd.Status.Components) > 0 {
 			r.Recorder.Eventf(cd, desired, corev1.EventTypeWarning, "KeysLost", "GenerateKeys",
