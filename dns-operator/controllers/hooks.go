@@ -1,0 +1,148 @@
+package controllers
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/netip"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/quintet-operators/quintet/dns-operator/externaldns"
+	"github.com/quintet-operators/quintet/dns-operator/internal/record"
+	"github.com/quintet-operators/quintet/shared/status"
+)
+
+// HookAnnotation holds a Machine's deletion before the drain, and so before its etcd member is removed.
+// Its value is Name until the address is withdrawn, and then the time of release.
+const HookAnnotation = record.HookAnnotation
+
+const (
+	lookupInterval = time.Second
+	lookupTimeout  = 2 * time.Second
+)
+
+func (r *ClusterReconciler) reconcileHooks(ctx context.Context, machines []clusterv1.Machine, endpoint *externaldns.DNSEndpoint, intent intent, wanted bool) error {
+	state := stateOf(endpoint)
+	var errs []error
+	for i := range machines {
+		machine := &machines[i]
+		// Unlike the list, this read waits for our own earlier patches.
+		if err := r.client.Get(ctx, client.ObjectKeyFromObject(machine), machine); err != nil {
+			errs = append(errs, client.IgnoreNotFound(err))
+			continue
+		}
+		hooked, deleting := annotated(machine, HookAnnotation), !machine.DeletionTimestamp.IsZero()
+		switch {
+		case annotated(machine, clusterv1.PausedAnnotation):
+		case hooked && !wanted:
+			errs = append(errs, setHook(ctx, r.client, machine, nil))
+		case hooked && deleting:
+			errs = append(errs, r.hold(ctx, machine, endpoint, state, intent.TTL))
+		case wanted && !hooked && !deleting && state.Machines[machine.Name].Reason.In():
+			errs = append(errs, setHook(ctx, r.client, machine, new(Name)))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// hold keeps a deleting Machine until no client can have its address, or until the deadline.
+func (r *ClusterReconciler) hold(ctx context.Context, machine *clusterv1.Machine, endpoint *externaldns.DNSEndpoint, state record.State, ttl time.Duration) error {
+	deadline := cmp.Or(state.Held[machine.Name], machine.DeletionTimestamp.Time).Add(r.HookTimeout)
+	keepHolding := func(wait time.Duration, why string) error {
+		if left := time.Until(deadline); left > 0 {
+			return status.Wait("Holding", min(wait, left), "%s", why)
+		}
+		return r.release(ctx, machine, corev1.EventTypeWarning, ReasonHookTimedOut, fmt.Sprintf("Released after %s, although %s.", r.HookTimeout, why))
+	}
+
+	release, err := time.Parse(time.RFC3339, machine.Annotations[HookAnnotation])
+	if err != nil || release.Before(machine.DeletionTimestamp.Time) {
+		if obstacle := r.withdrawalObstacle(ctx, endpoint, state, state.Machines[machine.Name]); obstacle != "" {
+			return keepHolding(lookupInterval, obstacle)
+		}
+		release = time.Now().Add(max(ttl, time.Until(state.CachedUntil)) + r.PropagationDelay).UTC()
+		if err := setHook(ctx, r.client, machine.DeepCopy(), new(release.Format(time.RFC3339Nano))); err != nil {
+			return err
+		}
+		r.recorder.Eventf(machine, nil, corev1.EventTypeNormal, ReasonWithdrawn, "Hold",
+			"The address is withdrawn. Clients will have forgotten it at %s.", release.Format(time.RFC3339))
+	}
+	if left := time.Until(release); left > 0 {
+		return keepHolding(left, "clients may still have the address cached")
+	}
+	return r.release(ctx, machine, corev1.EventTypeNormal, ReasonHookReleased, "No client has the address any more.")
+}
+
+func (r *ClusterReconciler) release(ctx context.Context, machine *clusterv1.Machine, eventType, reason, note string) error {
+	if err := setHook(ctx, r.client, machine, nil); err != nil {
+		return err
+	}
+	r.reports.countRelease(reason)
+	r.recorder.Eventf(machine, nil, eventType, reason, "Release", "%s", note)
+	return nil
+}
+
+// withdrawalObstacle says why DNS may still hand out a Machine's address, if it may.
+func (r *ClusterReconciler) withdrawalObstacle(ctx context.Context, endpoint *externaldns.DNSEndpoint, state record.State, member record.Member) string {
+	switch {
+	case endpoint == nil:
+		return ""
+	case member.Reason != record.Deleting:
+		return "the address could not be taken out of the DNSEndpoint"
+	case endpoint.Status.ObservedGeneration < endpoint.Generation:
+		return "external-dns has not read the DNSEndpoint"
+	}
+	// Having read it, external-dns may yet fail to write. A name that does not resolve from here proves nothing.
+	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
+	defer cancel()
+	published := state.Machines.Addresses()
+	withdrawn := func(address netip.Addr) bool {
+		return slices.Contains(member.Addresses, address.Unmap()) && !slices.Contains(published, address.Unmap())
+	}
+	for _, name := range slices.Sorted(maps.Keys(state.Names)) {
+		if answers, _ := r.resolver().LookupNetIP(ctx, "ip", name+"."); slices.ContainsFunc(answers, withdrawn) {
+			return name + " still resolves to the address"
+		}
+	}
+	return ""
+}
+
+// releaseStrays frees the Machines that left the cache without being deleted. Such a one may have
+// lost its control-plane label, and then we would never see its deletion.
+func (r *ClusterReconciler) releaseStrays(ctx context.Context, machines []clusterv1.Machine, endpoint *externaldns.DNSEndpoint) error {
+	var errs []error
+	for name, member := range stateOf(endpoint).Machines {
+		cached := slices.ContainsFunc(machines, func(machine clusterv1.Machine) bool { return machine.Name == name })
+		if cached || len(member.Addresses) == 0 {
+			continue
+		}
+		stray := &clusterv1.Machine{}
+		err := r.apiReader.Get(ctx, client.ObjectKey{Namespace: endpoint.Namespace, Name: name}, stray)
+		if _, controlPlane := stray.Labels[clusterv1.MachineControlPlaneLabel]; err == nil && !controlPlane && annotated(stray, HookAnnotation) {
+			err = setHook(ctx, r.client, stray, nil, client.DisableReadYourWritesConsistency)
+		}
+		errs = append(errs, client.IgnoreNotFound(err))
+	}
+	return errors.Join(errs...)
+}
+
+// setHook sets our hook, or removes it if value is nil. The patch names no other annotation.
+func setHook(ctx context.Context, c client.Client, machine client.Object, value *string, options ...client.PatchOption) error {
+	patch, err := json.Marshal(map[string]map[string]map[string]*string{"metadata": {"annotations": {HookAnnotation: value}}})
+	if err == nil {
+		err = client.IgnoreNotFound(c.Patch(ctx, machine, client.RawPatch(types.MergePatchType, patch), options...))
+	}
+	if err != nil {
+		return fmt.Errorf("patching the hook of Machine %s: %w", client.ObjectKeyFromObject(machine), err)
+	}
+	return nil
+}
