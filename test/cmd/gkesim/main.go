@@ -24,6 +24,7 @@ import (
 func main() {
 	var options gkesim.Options
 	flag.StringVar(&options.Address, "address", "127.0.0.1:8443", "IP address and port of the Google APIs")
+	flag.StringVar(&options.MetadataAddress, "metadata-address", "127.0.0.1:8481", "address of the metadata server")
 	flag.DurationVar(&options.OperationTime, "operation-time", 2*time.Second, "how long each operation runs")
 	flag.DurationVar(&options.TokenLifetime, "token-lifetime", time.Hour, "how long an access token lasts")
 	flag.IntVar(&options.RequestsPerMinute, "requests-per-minute", 0, "each project's quota of calls, or 0 for none")

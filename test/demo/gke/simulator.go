@@ -17,12 +17,15 @@ import (
 const (
 	simulator        = "gkesim"
 	simulatorAddress = sandbox.NodeIP + ":8443"
+	metadataAddress  = sandbox.NodeIP + ":8481"
 	controlAddress   = "127.0.0.1:8480"
 )
 
 // Simulator is how an operator reaches a GKE simulator.
 type Simulator struct {
 	URL string
+	// MetadataHost is its metadata server, for GCE_METADATA_HOST.
+	MetadataHost string
 	// CAFile and CredentialsFile are paths.
 	CAFile, CredentialsFile string
 }
@@ -31,6 +34,7 @@ type Simulator struct {
 func SandboxSimulator(s *stage.Stage) Simulator {
 	return Simulator{
 		URL:             "https://" + simulatorAddress,
+		MetadataHost:    metadataAddress,
 		CAFile:          s.Path(simulator, "ca.crt"),
 		CredentialsFile: s.Path(simulator, "credentials.json"),
 	}
@@ -45,6 +49,8 @@ func (sim Simulator) HelmArgs() []string {
 		"--set", "google.endpoints.compute=" + sim.URL,
 		"--set", "google.endpoints.iam=" + sim.URL,
 		"--set", "google.endpoints.resourceManager=" + sim.URL,
+		// Google's libraries then never ask a real metadata server, whatever becomes of the Secret.
+		"--set", "extraEnv[0].name=GCE_METADATA_HOST,extraEnv[0].value=" + sim.MetadataHost,
 	}
 }
 
@@ -58,7 +64,7 @@ func startSimulator(ctx context.Context, s *stage.Stage) error {
 		Name:    simulator,
 		Program: s.Checkout("bin", "test", simulator),
 		Args: []string{
-			"--address=" + simulatorAddress, "--control-address=" + controlAddress,
+			"--address=" + simulatorAddress, "--metadata-address=" + metadataAddress, "--control-address=" + controlAddress,
 			"--endpoint-range=127.64.0.0/16", "--dir=" + dir,
 		},
 		// Its API server's data then goes away with the sandbox.
