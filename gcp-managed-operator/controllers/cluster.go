@@ -94,6 +94,9 @@ func removeNetwork(ctx context.Context, p *pass, cluster *infrav1.GCPManagedClus
 	if cluster.Spec.DeletionPolicy == infrav1.DeletionPolicyOrphan || cluster.Spec.Network.HostProject != "" {
 		return nil
 	}
+	if !cluster.Status.Ready && untouched(cluster, infrav1.ClusterFinalizer) {
+		return nil
+	}
 	network, err := observeNetwork(ctx, p, cluster)
 	if err != nil {
 		return err

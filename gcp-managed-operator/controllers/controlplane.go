@@ -165,7 +165,7 @@ func initialPools(ctx context.Context, p *pass, controlPlane *infrav1.GCPManaged
 // publishCluster tells Cluster API about a cluster whose API server is up.
 func publishCluster(ctx context.Context, p *pass, controlPlane *infrav1.GCPManagedControlPlane, live *pb.Cluster) error {
 	state := &controlPlane.Status
-	marked := live.GetResourceLabels()[plan.OwnerLabel] != ""
+	marked := markedCluster(controlPlane, live)
 	state.Version = plan.SemanticVersion(live.GetCurrentMasterVersion(), plan.VersionFloor(controlPlane))
 	state.Versions = []infrav1.StatusVersion{{Version: state.Version}}
 	// Pools start when this is set, and need the mark for that.
@@ -195,6 +195,9 @@ func publishCluster(ctx context.Context, p *pass, controlPlane *infrav1.GCPManag
 }
 
 func removeCluster(ctx context.Context, p *pass, controlPlane *infrav1.GCPManagedControlPlane) error {
+	if clusterUntouched(controlPlane) {
+		return nil
+	}
 	path, orphan := plan.ClusterPath(controlPlane), controlPlane.Spec.DeletionPolicy == infrav1.DeletionPolicyOrphan
 	live, err := p.readCluster(ctx, path)
 	if err != nil {
@@ -208,7 +211,7 @@ func removeCluster(ctx context.Context, p *pass, controlPlane *infrav1.GCPManage
 	switch {
 	case live == nil:
 		return nil
-	case orphan && live.GetResourceLabels()[plan.OwnerLabel] == clusterMark(controlPlane):
+	case orphan && markedCluster(controlPlane, live):
 		return converge(ctx, p, plan.Release(controlPlane, live), p.gke(path, ""))
 	case !orphan && mayDelete(controlPlane, live):
 		if !p.planOnly(controlPlane) {
@@ -237,6 +240,14 @@ func checkClusterOwner(controlPlane *infrav1.GCPManagedControlPlane, live *pb.Cl
 		return stallFor(time.Minute, infrav1.ReasonNotOwned, `GKE cluster %s belongs to another GCPManagedControlPlane: if that is gone, remove the cluster's %s label and set the annotation %s: "true"`,
 			live.GetName(), plan.OwnerLabel, infrav1.ImportAnnotation)
 	}
+}
+
+func markedCluster(controlPlane *infrav1.GCPManagedControlPlane, live *pb.Cluster) bool {
+	return live.GetResourceLabels()[plan.OwnerLabel] == clusterMark(controlPlane)
+}
+
+func clusterUntouched(controlPlane *infrav1.GCPManagedControlPlane) bool {
+	return !controlPlane.Status.Initialized && untouched(controlPlane, infrav1.ManagedControlPlaneFinalizer)
 }
 
 func clusterMark(controlPlane *infrav1.GCPManagedControlPlane) string {

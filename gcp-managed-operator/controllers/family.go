@@ -70,19 +70,23 @@ func (r *Reconciler) familyOf(ctx context.Context, obj client.Object) (f family,
 	if name == "" {
 		return f, nil
 	}
-	if f.cluster, err = find[clusterv1.Cluster](ctx, r, namespace, name); err != nil {
+	readers := []client.Reader{r.Client, r.APIReader}
+	if !obj.GetDeletionTimestamp().IsZero() {
+		readers = readers[1:] // A deletion policy that was set a moment ago must count.
+	}
+	if f.cluster, err = find[clusterv1.Cluster](ctx, namespace, name, readers...); err != nil {
 		return f, err
 	}
 	if f.cluster == nil {
 		return r.survivors(ctx, namespace, name)
 	}
 	if ref := f.cluster.Spec.InfrastructureRef; ref.Kind == "GCPManagedCluster" {
-		if f.infrastructure, err = find[infrav1.GCPManagedCluster](ctx, r, namespace, ref.Name); err != nil {
+		if f.infrastructure, err = find[infrav1.GCPManagedCluster](ctx, namespace, ref.Name, readers...); err != nil {
 			return f, err
 		}
 	}
 	if ref := f.cluster.Spec.ControlPlaneRef; ref.Kind == "GCPManagedControlPlane" {
-		f.controlPlane, err = find[infrav1.GCPManagedControlPlane](ctx, r, namespace, ref.Name)
+		f.controlPlane, err = find[infrav1.GCPManagedControlPlane](ctx, namespace, ref.Name, readers...)
 	}
 	return f, err
 }
@@ -107,21 +111,21 @@ func (r *Reconciler) survivors(ctx context.Context, namespace, cluster string) (
 	return f, nil
 }
 
-// find returns an object, or nil. The API server confirms an absence, because finalizers are
-// dropped on the strength of one, and the cache may be behind or hold only a shard.
+// find returns an object from the first reader that has it, or nil. The last reader is the API server:
+// finalizers are dropped on the strength of an absence, and the cache may be behind or hold only a shard.
 func find[T any, P interface {
 	*T
 	client.Object
-}](ctx context.Context, r *Reconciler, namespace, name string) (P, error) {
-	obj, key := P(new(T)), client.ObjectKey{Namespace: namespace, Name: name}
-	err := r.Client.Get(ctx, key, obj)
-	if apierrors.IsNotFound(err) {
-		err = r.APIReader.Get(ctx, key, obj)
+}](ctx context.Context, namespace, name string, readers ...client.Reader) (P, error) {
+	for _, reader := range readers {
+		obj := P(new(T))
+		if err := reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, obj); err == nil {
+			return obj, nil
+		} else if !apierrors.IsNotFound(err) {
+			return nil, err
+		}
 	}
-	if err != nil {
-		return nil, client.IgnoreNotFound(err)
-	}
-	return obj, nil
+	return nil, nil
 }
 
 func (f family) paused(obj client.Object) bool {

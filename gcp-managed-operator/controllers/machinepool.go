@@ -82,7 +82,8 @@ func syncPool(ctx context.Context, p *pass, pool *infrav1.GCPManagedMachinePool)
 			return err
 		}
 	}
-	if desired.Cluster == nil || checkClusterOwner(p.controlPlane, desired.Cluster) != nil {
+	// A plan may look at a cluster that is yet to be imported, but changes need the mark.
+	if desired.Cluster == nil || !markedCluster(p.controlPlane, desired.Cluster) && (!p.planOnly(pool) || checkClusterOwner(p.controlPlane, desired.Cluster) != nil) {
 		return awaitControlPlane(ctx, p, desired)
 	}
 
@@ -184,7 +185,7 @@ func publishNodes(ctx context.Context, p *pass, pool *infrav1.GCPManagedMachineP
 // checkPoolOwner reports whether the node pool is ours by import, or why it is not ours.
 func checkPoolOwner(ctx context.Context, p *pass, desired *plan.Pool) (imported bool, err error) {
 	pool, name := desired.Pool, plan.PoolName(desired.Pool)
-	if marked(desired) {
+	if markedPool(desired) {
 		return false, nil
 	}
 	if slices.Contains(desired.Managed, importedPool) {
@@ -205,13 +206,13 @@ func checkPoolOwner(ctx context.Context, p *pass, desired *plan.Pool) (imported 
 	return true, nil
 }
 
-func marked(desired *plan.Pool) bool {
+func markedPool(desired *plan.Pool) bool {
 	return desired.Live().GetConfig().GetResourceLabels()[plan.OwnerLabel] == desired.Mark()
 }
 
 func removePool(ctx context.Context, p *pass, pool *infrav1.GCPManagedMachinePool) error {
 	controlPlane := p.controlPlane
-	if controlPlane == nil || controlPlane.Spec.EnableAutopilot {
+	if controlPlane == nil || controlPlane.Spec.EnableAutopilot || clusterUntouched(controlPlane) {
 		return nil
 	}
 	keepCluster := controlPlane.Spec.DeletionPolicy == infrav1.DeletionPolicyOrphan
@@ -230,7 +231,7 @@ func removePool(ctx context.Context, p *pass, pool *infrav1.GCPManagedMachinePoo
 		return err
 	}
 	desired := &plan.Pool{Pool: pool, ControlPlane: controlPlane, Cluster: cluster}
-	ours := marked(desired) || slices.Contains(managed(pool), importedPool) || inherited(pool, infrav1.ManagedMachinePoolFinalizer)
+	ours := markedPool(desired) || slices.Contains(managed(pool), importedPool) || inherited(pool, infrav1.ManagedMachinePoolFinalizer)
 	if desired.Live() == nil || !ours || !mayDelete(controlPlane, cluster) {
 		return nil
 	}
@@ -244,7 +245,7 @@ func (r *Reconciler) machinePoolOf(ctx context.Context, pool *infrav1.GCPManaged
 	if key == nil {
 		return nil, err
 	}
-	return find[clusterv1.MachinePool](ctx, r, key.Namespace, key.Name)
+	return find[clusterv1.MachinePool](ctx, key.Namespace, key.Name, r.Client, r.APIReader)
 }
 
 func desiredPool(pool *infrav1.GCPManagedMachinePool, machinePool *clusterv1.MachinePool, controlPlane *infrav1.GCPManagedControlPlane) *plan.Pool {

@@ -11,6 +11,7 @@ import (
 	pb "cloud.google.com/go/container/apiv1/containerpb"
 	"google.golang.org/protobuf/proto"
 	corev1 "k8s.io/api/core/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
@@ -116,7 +117,7 @@ func converge[R any](ctx context.Context, p *pass, changes plan.Plan[R], to chan
 			return status.Wait(infrav1.ReasonWaitingForOperation, untilRetry(*pending), "%s", describe(progress.PendingChanges[i:i+1], true))
 		}
 	}
-	return leftOver(progress.PendingChanges)
+	return p.leftOver(progress.PendingChanges)
 }
 
 // attempt makes one call. It returns nil if the call was turned down, and notes that on the change.
@@ -127,6 +128,9 @@ func attempt[R any](ctx context.Context, p *pass, request R, pending *infrav1.Pe
 		} else if running != nil {
 			return p.await(running)
 		}
+	}
+	if err := p.confirmCluster(ctx); err != nil {
+		return err
 	}
 	operation, err := to.send(ctx, request)
 	if err != nil {
@@ -150,6 +154,18 @@ func attempt[R any](ctx context.Context, p *pass, request R, pending *infrav1.Pe
 	pending.Stalled, pending.Problem, pending.RetryAfter = false, "", nil
 	operation.Field, operation.Digest = pending.Field, pending.Digest
 	return p.await(operation)
+}
+
+// confirmCluster looks past the cache, for a pause or a plan-only annotation that was applied together with an edit.
+func (p *pass) confirmCluster(ctx context.Context) error {
+	if p.cluster == nil {
+		return nil
+	}
+	cluster, err := find[clusterv1.Cluster](ctx, p.cluster.Namespace, p.cluster.Name, p.APIReader)
+	if now := (family{cluster: cluster}); now.paused(p.obj) || now.planOnly(p.obj) {
+		return status.Wait(infrav1.ReasonChangeHeld, time.Second, "The Cluster has just been paused or made plan-only")
+	}
+	return err
 }
 
 // settleOperation takes the ended operation out of status. If its change is still pending, it failed or did nothing.
@@ -215,9 +231,12 @@ func awaitTransition(ctx context.Context, p *pass, to channel[proto.Message], st
 }
 
 // leftOver is the outcome when no pending change can be started.
-func leftOver(pending []infrav1.PendingChange) error {
+func (p *pass) leftOver(pending []infrav1.PendingChange) error {
 	stalled := slices.DeleteFunc(slices.Clone(pending), func(change infrav1.PendingChange) bool { return !change.Stalled })
 	switch {
+	case len(stalled) > 0 && p.outcome.Done:
+		// One more look, in case the read was behind the operation.
+		return stallFor(transitionRecheck, infrav1.ReasonChangeStalled, "%s", describe(stalled, true))
 	case len(stalled) > 0:
 		return stallFor(untilRetry(stalled...), infrav1.ReasonChangeStalled, "%s", describe(stalled, true))
 	case len(pending) > 0:
@@ -266,11 +285,14 @@ func managed(obj client.Object) []string {
 	return fields
 }
 
+// untouched reports whether no call was ever made for an object, since each comes after recordManaged.
+// Such an object can be deleted even if its project or credentials are wrong.
+func untouched(obj client.Object, finalizer string) bool {
+	return obj.GetAnnotations()[infrav1.ManagedFieldsAnnotation] == "" && !inherited(obj, finalizer)
+}
+
 func (p *pass) recordManaged(ctx context.Context, fields []string) error {
-	if slices.Equal(fields, managed(p.obj)) {
-		return nil
-	}
-	encoded, err := json.Marshal(fields)
+	encoded, err := json.Marshal(append([]string{}, fields...))
 	if err != nil {
 		return err
 	}

@@ -68,6 +68,8 @@ func NewOperator(version string) (*bootstrap.Operator, *cobra.Command) {
 	for alias, name := range map[string]string{
 		"health-addr":               "health-probe-bind-address",
 		"leader-election-namespace": "leader-elect-resource-namespace",
+		"gcpmachine-concurrency":    "concurrency",
+		"gkeconfig-concurrency":     "concurrency",
 		"gcpcluster-concurrency":    "concurrency",
 	} {
 		bootstrap.Alias(flags, alias, "", name)

@@ -25,7 +25,7 @@ func (c *Cluster) addons() []addon {
 		{"persistentDiskCSIDriver", spec.PersistentDiskCSIDriver, live.GetGcePersistentDiskCsiDriverConfig().GetEnabled(), true, func(on bool) *pb.AddonsConfig {
 			return &pb.AddonsConfig{GcePersistentDiskCsiDriverConfig: &pb.GcePersistentDiskCsiDriverConfig{Enabled: on}}
 		}},
-		{"dnsCache", spec.DNSCache, live.GetDnsCacheConfig().GetEnabled(), autopilot, func(on bool) *pb.AddonsConfig {
+		{"dnsCache", spec.DNSCache, live.GetDnsCacheConfig().GetEnabled(), true, func(on bool) *pb.AddonsConfig {
 			return &pb.AddonsConfig{DnsCacheConfig: &pb.DnsCacheConfig{Enabled: on}}
 		}},
 		{"filestoreCSIDriver", spec.FilestoreCSIDriver, live.GetGcpFilestoreCsiDriverConfig().GetEnabled(), autopilot, func(on bool) *pb.AddonsConfig {

@@ -8,6 +8,11 @@ import (
 	"k8s.io/utils/ptr"
 )
 
+const (
+	networksField   = "master_authorized_networks_config"
+	impliedNetworks = networksField + ".enabled"
+)
+
 type (
 	dnsEndpoint = pb.ControlPlaneEndpointsConfig_DNSEndpointConfig
 	ipEndpoints = pb.ControlPlaneEndpointsConfig_IPEndpointsConfig
@@ -67,7 +72,16 @@ func (c *Cluster) planIPEndpoints(p *gkePlanner, live *ipEndpoints) {
 	if wanted != nil {
 		want = new(networksText(wanted))
 	}
-	setting(p, "master_authorized_networks_config", want, networksText(networks), networksText(cleared), func(string) proto.Message {
+	// The empty list that a private endpoint brought goes with it, or it would shut everyone out of the public one.
+	if isTrue(private.EnablePrivateEndpoint) {
+		p.managed.Insert(impliedNetworks)
+	} else if wanted == nil && p.wasManaged.Has(impliedNetworks) && networks.GetEnabled() {
+		p.managed.Insert(impliedNetworks)
+		if len(networks.GetCidrBlocks()) == 0 {
+			want = new(networksText(cleared))
+		}
+	}
+	setting(p, networksField, want, networksText(networks), networksText(cleared), func(string) proto.Message {
 		return c.updateEndpoints(func(_ *dnsEndpoint, ip *ipEndpoints) {
 			next := cleared
 			if wanted != nil {
@@ -80,7 +94,7 @@ func (c *Cluster) planIPEndpoints(p *gkePlanner, live *ipEndpoints) {
 		})
 	})
 	if wanted != nil {
-		setting(p, "master_authorized_networks_config.gcp_public_cidrs_access_enabled", wanted.GcpPublicCidrsAccessEnabled, networks.GetGcpPublicCidrsAccessEnabled(), false, func(v bool) proto.Message {
+		setting(p, networksField+".gcp_public_cidrs_access_enabled", wanted.GcpPublicCidrsAccessEnabled, networks.GetGcpPublicCidrsAccessEnabled(), false, func(v bool) proto.Message {
 			return c.updateEndpoints(func(_ *dnsEndpoint, ip *ipEndpoints) { ip.AuthorizedNetworksConfig.GcpPublicCidrsAccessEnabled = &v })
 		})
 	}

@@ -241,7 +241,7 @@ func (n *Network) planSubnetSettings(p *computePlanner, field string, spec infra
 		ranges[secondary.RangeName] = secondary.IpCidrRange
 	}
 	entries(p, field+".secondaryCidrBlocks", spec.SecondaryCIDRBlocks, ranges, func(v map[string]string) ComputeCall {
-		return patch(&compute.Subnetwork{SecondaryIpRanges: secondaryRanges(v), ForceSendFields: []string{"SecondaryIpRanges"}})
+		return patch(&compute.Subnetwork{SecondaryIpRanges: secondaryRanges(v, live.SecondaryIpRanges), ForceSendFields: []string{"SecondaryIpRanges"}})
 	})
 	setting(p, field+".privateGoogleAccess", spec.PrivateGoogleAccess, live.PrivateIpGoogleAccess, false, func(v bool) ComputeCall {
 		return n.subnetCall(SetPrivateGoogleAccess, key, &compute.Subnetwork{PrivateIpGoogleAccess: v})
@@ -268,7 +268,7 @@ func (n *Network) newSubnet(spec infrav1.SubnetSpec) *compute.Subnetwork {
 		Description:           n.description(spec.Description),
 		Network:               n.link(),
 		IpCidrRange:           spec.CIDRBlock,
-		SecondaryIpRanges:     secondaryRanges(spec.SecondaryCIDRBlocks),
+		SecondaryIpRanges:     secondaryRanges(spec.SecondaryCIDRBlocks, nil),
 		PrivateIpGoogleAccess: isTrue(spec.PrivateGoogleAccess),
 		Purpose:               spec.Purpose,
 		StackType:             spec.StackType,
@@ -355,10 +355,17 @@ func widens(next, current string) bool {
 	return errWide == nil && errNarrow == nil && wide.Bits() < narrow.Bits() && wide.Contains(narrow.Addr())
 }
 
-func secondaryRanges(cidrs map[string]string) []*compute.SubnetworkSecondaryRange {
+// secondaryRanges keeps an unchanged range as it is: those of GKE refer to a reservation.
+func secondaryRanges(cidrs map[string]string, live []*compute.SubnetworkSecondaryRange) []*compute.SubnetworkSecondaryRange {
 	ranges := []*compute.SubnetworkSecondaryRange{}
 	for _, name := range sortedKeys(cidrs) {
-		ranges = append(ranges, &compute.SubnetworkSecondaryRange{RangeName: name, IpCidrRange: cidrs[name]})
+		next := &compute.SubnetworkSecondaryRange{RangeName: name, IpCidrRange: cidrs[name]}
+		for _, existing := range live {
+			if existing.RangeName == name && existing.IpCidrRange == next.IpCidrRange {
+				next = existing
+			}
+		}
+		ranges = append(ranges, next)
 	}
 	return ranges
 }

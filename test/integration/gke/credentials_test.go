@@ -116,13 +116,14 @@ func TestServiceEndpointsReachAListedServer(t *testing.T) {
 	f.provision("--container-endpoint="+refusing.URL, "--compute-endpoint="+refusing.URL, "--allowed-endpoints="+url)
 }
 
-func TestCredentialsThatYieldNoTokenAreReported(t *testing.T) {
+func TestCredentialsThatYieldNoTokenAreReportedAndHoldNoDeletion(t *testing.T) {
 	f := newFixture(t)
 	f.useCredentials(fmt.Appendf(nil, `{"type": "service_account", "client_email": "a@b", "private_key": "hunter2", "token_uri": %q}`, f.sim.URL()+"/token"))
 	f.start()
 	f.create()
 	f.reports(f.controlPlane, status.Reconciling, infrav1.ReasonCredentialsUnusable, "access token")
 	f.Expect(fmt.Sprint(f.controlPlane.Status)).NotTo(ContainSubstring("hunter2"))
+	f.deleteAll()
 }
 
 func TestTheTokenIsRenewedWhateverElseIsGoingOn(t *testing.T) {

@@ -283,7 +283,7 @@ func (f *fixture) secret(suffix string) *corev1.Secret {
 func (f *fixture) kubeconfig(suffix string) (*clientcmdapi.Cluster, *clientcmdapi.AuthInfo) {
 	config, err := clientcmd.Load(f.secret(suffix).Data["value"])
 	f.Expect(err).NotTo(HaveOccurred())
-	name := strings.Join([]string{"gke", f.project, f.controlPlane.Spec.Location, f.gkeName()}, "_")
+	name := strings.Join([]string{"gke", f.controlPlane.Spec.Project, f.controlPlane.Spec.Location, f.gkeName()}, "_")
 	if config.CurrentContext != name {
 		return &clientcmdapi.Cluster{}, &clientcmdapi.AuthInfo{}
 	}

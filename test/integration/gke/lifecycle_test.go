@@ -2,6 +2,7 @@ package gke_test
 
 import (
 	"encoding/base64"
+	"strconv"
 	"testing"
 	"time"
 
@@ -230,4 +231,29 @@ func TestGKEConfigLetsItsMachinePoolGoAhead(t *testing.T) {
 	f.ready(config)
 	f.Expect(config.Status.Initialization.DataSecretCreated).To(BeTrue())
 	f.Expect(config.Status.DataSecretName).NotTo(BeEmpty())
+}
+
+func TestPollingDoesNotGrowWithTheNumberOfClusters(t *testing.T) {
+	f := newFixture(t)
+	const interval = 100 * time.Millisecond
+	finish, began := f.inject(gkesim.Fault{Method: "CreateCluster", Effect: gkesim.Hold}), time.Now()
+	f.start("--operation-poll-interval=" + interval.String())
+	var clusters []*fixture
+	for i := range 10 {
+		cluster := f.another("c" + strconv.Itoa(i))
+		cluster.controlPlane.Spec.EnableAutopilot = true
+		cluster.create()
+		clusters = append(clusters, cluster)
+	}
+	for _, cluster := range clusters {
+		f.reports(cluster.controlPlane, status.Reconciling, infrav1.ReasonApplying, "CREATE_CLUSTER")
+	}
+	polls := func() int { return len(f.calls().Of("ListOperations")) }
+	f.Eventually(polls).Should(BeNumerically(">", polls()+5))
+	finish()
+	for _, cluster := range clusters {
+		cluster.allReady()
+	}
+	// A slow machine only makes fewer.
+	f.Expect(polls()).To(BeNumerically("<=", int(time.Since(began)/interval)+1))
 }

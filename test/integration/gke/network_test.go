@@ -66,7 +66,7 @@ func TestChangesAndDeletesOnlyWhatCarriesItsMark(t *testing.T) {
 	f.set(f.infrastructure, "network: {name: theirs, subnets: [{name: old}, {name: new, cidrBlock: 10.1.0.0/24}]}")
 	f.provision()
 
-	f.patch(f.infrastructure, "spec: {network: {subnets: [{name: old, privateGoogleAccess: true}, {name: new, cidrBlock: 10.1.0.0/24}]}}")
+	f.patch(f.infrastructure, "spec: {network: {subnets: [{name: old, enableFlowLogs: true}, {name: new, cidrBlock: 10.1.0.0/24}]}}")
 	f.reports(f.infrastructure, status.Stalled, infrav1.ReasonChangeStalled, "did not create this resource")
 	f.deleteAll()
 	f.Expect(f.operatorWrites()).To(ConsistOf("subnetworks.insert", "subnetworks.delete", "CreateCluster", "DeleteNodePool", "DeleteCluster"))
@@ -120,4 +120,15 @@ func TestBindsAndUnbindsTagsAndAppliesLabels(t *testing.T) {
 	f.patch(f.infrastructure, "spec: {resourceManagerTags: null, additionalLabels: null}")
 	f.Eventually(bound).Should(BeEmpty())
 	f.Expect(f.gke().GetResourceLabels()).NotTo(HaveKey("team"))
+}
+
+func TestKeepsTheRangeThatGKEAddsToASubnet(t *testing.T) {
+	f := newFixture(t)
+	f.set(f.infrastructure, "network: {subnets: [{name: nodes, cidrBlock: 10.0.0.0/24}]}")
+	f.provision()
+	theirs := f.sim.Subnetwork(f.project, region, "nodes").SecondaryIpRanges
+	f.Expect(theirs).NotTo(BeEmpty())
+	f.patch(f.infrastructure, "spec: {network: {subnets: [{name: nodes, cidrBlock: 10.0.0.0/24, secondaryCidrBlocks: {more: 172.20.0.0/20}}]}}")
+	f.ready(f.infrastructure)
+	f.Expect(f.sim.Subnetwork(f.project, region, "nodes").SecondaryIpRanges).To(And(ContainElements(theirs), HaveLen(len(theirs)+1)))
 }

@@ -51,11 +51,11 @@ func TestPlanOnlyShowsAnImportAndThenItRuns(t *testing.T) {
 	nodes := f.nodes()
 	annotate(infrav1.ImportAnnotation, "true", f.controlPlane, f.pool)
 	annotate(infrav1.PlanOnlyAnnotation, "true", f.cluster)
-	f.set(f.controlPlane, "addons: {dnsCache: true}")
+	f.set(f.controlPlane, "addons: {backupAgent: true}")
 	f.machinePool.Spec.Replicas = new(int32(6))
 	f.start()
 	f.create()
-	f.reports(f.controlPlane, status.Stalled, infrav1.ReasonPlanOnly, "addons.dnsCache (false -> true)")
+	f.reports(f.controlPlane, status.Stalled, infrav1.ReasonPlanOnly, "addons.backupAgent (false -> true)")
 	f.reports(f.pool, status.Stalled, infrav1.ReasonPlanOnly, "replicas (3 -> 6)")
 	f.Expect(f.calls().Writes()).To(BeEmpty())
 
@@ -83,6 +83,20 @@ func TestAnImportThatWasOnlyPlannedDeletesNothing(t *testing.T) {
 	f.ready(f.pool)
 	f.deleteAll()
 	f.Expect(f.calls().Writes()).To(BeEmpty())
+}
+
+func TestAPoolChangesNothingInAClusterThatIsNotImportedYet(t *testing.T) {
+	f := newFixture(t)
+	f.existingCluster("")
+	f.controlPlane.Annotations = map[string]string{infrav1.ImportAnnotation: "true", infrav1.PlanOnlyAnnotation: "true"}
+	f.pool.Spec.NodePoolName = "new"
+	f.start(oftenSyncing)
+	f.create()
+	f.reports(f.controlPlane, status.Stalled, infrav1.ReasonPlanOnly, "")
+	f.driftChecks()
+	f.Expect(f.calls().Writes()).To(BeEmpty())
+	f.patch(f.controlPlane, "metadata: {annotations: {"+infrav1.PlanOnlyAnnotation+": null}}")
+	f.allReady()
 }
 
 func TestImportOfAMissingClusterCreatesNone(t *testing.T) {

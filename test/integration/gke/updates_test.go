@@ -26,7 +26,7 @@ clusterNetwork: {gatewayAPIChannel: standard, enableDNSEndpoint: true,
 clusterSecurity: {workloadIdentityConfig: {workloadPool: %[1]s.svc.id.goog}, authenticatorGroupConfig: {securityGroups: gke-security-groups@example.com},
   secretsEncryption: {keyName: projects/%[1]s/locations/us-central1/keyRings/r/cryptoKeys/k}},
 resourceLabels: {team: a},
-addons: {horizontalPodAutoscaling: false, dnsCache: true, persistentDiskCSIDriver: false, filestoreCSIDriver: true, gcsFuseCSIDriver: true, backupAgent: true, configConnector: true},
+addons: {horizontalPodAutoscaling: false, dnsCache: false, persistentDiskCSIDriver: false, filestoreCSIDriver: true, gcsFuseCSIDriver: true, backupAgent: true, configConnector: true},
 maintenancePolicy: {dailyWindow: {startTime: "03:00"},
   exclusions: [{name: sale, startTime: "2100-01-01T00:00:00Z", endTime: "2100-01-05T00:00:00Z", scope: no_minor_upgrades}]}`, project)
 }
@@ -52,7 +52,7 @@ func clusterSettings(c *pb.Cluster) []any {
 		!ip.GetEnablePublicEndpoint(), c.GetNetworkConfig().GetDefaultEnablePrivateNodes(), ip.GetGlobalAccess(), c.GetNetworkConfig().GetDefaultSnatStatus().GetDisabled(),
 		c.GetWorkloadIdentityConfig().GetWorkloadPool() != "", c.GetAuthenticatorGroupsConfig().GetEnabled(),
 		c.GetDatabaseEncryption().GetState() != pb.DatabaseEncryption_DECRYPTED, c.GetResourceLabels()["team"] == "a",
-		addons.GetHorizontalPodAutoscaling().GetDisabled(), addons.GetDnsCacheConfig().GetEnabled(), !addons.GetGcePersistentDiskCsiDriverConfig().GetEnabled(),
+		addons.GetHorizontalPodAutoscaling().GetDisabled(), !addons.GetDnsCacheConfig().GetEnabled(), !addons.GetGcePersistentDiskCsiDriverConfig().GetEnabled(),
 		addons.GetGcpFilestoreCsiDriverConfig().GetEnabled(), addons.GetGcsFuseCsiDriverConfig().GetEnabled(),
 		addons.GetGkeBackupAgentConfig().GetEnabled(), addons.GetConfigConnectorConfig().GetEnabled(),
 		window.GetDailyMaintenanceWindow().GetStartTime() == "03:00",
