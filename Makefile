@@ -104,7 +104,7 @@ $(ALL_OPERATORS:%=generate-%): generate-%: $(TOOLS)/controller-gen bin/test/refe
 	cd $* && ../$(TOOLS)/controller-gen paths=./... rbac:roleName=$* output:rbac:dir=../bin/generated/$* \
 		$(if $(wildcard $*/api),object crd output:crd:dir=../bin/generated/$*/crds)
 	@mkdir -p bin/generated/$* deploy/charts/$* docs/$* && rm -rf deploy/charts/$*/generated && mv bin/generated/$* deploy/charts/$*/generated
-	$(if $(wildcard $*/api),bin/test/reference $* deploy/charts/$*/generated/crds/*.yaml > docs/$*/reference.md)
+	$(if $(wildcard $*/api),bin/test/reference crds $* deploy/charts/$*/generated/crds/*.yaml > docs/$*/reference.md)
 
 # The sandbox.
 

@@ -1,105 +1,43 @@
-// Command reference prints an operator's field reference, as Markdown, from its CRDs.
+// Command reference prints the files that are derived from an operator's CRDs and chart values.
 package main
 
 import (
-	"fmt"
+	"errors"
 	"log"
-	"maps"
 	"os"
-	"slices"
 	"strings"
-
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"sigs.k8s.io/yaml"
 )
 
-// Fields with Kubernetes' own types, whose insides its API reference describes.
-var kubernetesFields = []string{
-	"affinity", "conditions", "env", "extraEnv", "extraVolumeMounts", "extraVolumes", "resources",
-	"securityContext", "tolerations", "topologySpreadConstraints", "volumeMounts", "volumes",
-}
+var errUsage = errors.New(`usage:
+  reference crds OPERATOR CRD_FILE...     the field reference, as Markdown
+  reference values OPERATOR VALUES_FILE   the values reference, as Markdown
+  reference schema OPERATOR VALUES_FILE   the chart's values.schema.json`)
 
 func main() {
 	log.SetFlags(0)
-	if len(os.Args) < 3 {
-		log.Fatal("usage: reference OPERATOR CRD_FILE...")
+	if len(os.Args) < 4 {
+		log.Fatal(errUsage)
 	}
-	fmt.Printf("# %s: field reference\n\nGenerated from the CRDs by `make generate`.\n", os.Args[1])
-	for _, path := range slices.Sorted(slices.Values(os.Args[2:])) {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			log.Fatal(err)
-		}
-		var crd apiextensionsv1.CustomResourceDefinition
-		if err := yaml.Unmarshal(text, &crd); err != nil {
-			log.Fatalf("%s: %v", path, err)
-		}
-		printKind(crd.Spec)
+	if err := run(os.Args[1], os.Args[2], os.Args[3:]); err != nil {
+		log.Fatal(err)
 	}
 }
 
-func printKind(crd apiextensionsv1.CustomResourceDefinitionSpec) {
-	for _, version := range crd.Versions {
-		schema := version.Schema.OpenAPIV3Schema
-		fmt.Printf("\n## %s\n\n`%s/%s`, scope `%s`. %s\n\n", crd.Names.Kind, crd.Group, version.Name,
-			crd.Scope, cell(schema.Description))
-		fmt.Print("| Field | Type | Default | Description |\n|---|---|---|---|\n")
-		for _, name := range []string{"spec", "status"} {
-			if field, found := schema.Properties[name]; found {
-				printField(name, field, false)
-			}
-		}
+func run(what, operator string, paths []string) error {
+	if what == "crds" {
+		return printCRDs(operator, paths)
 	}
-}
-
-func printField(path string, field apiextensionsv1.JSONSchemaProps, required bool) {
-	defaultValue := ""
-	if field.Default != nil {
-		defaultValue = "`" + string(field.Default.Raw) + "`"
-	} else if required {
-		defaultValue = "required"
-	}
-	opaque := slices.Contains(kubernetesFields, path[strings.LastIndex(path, ".")+1:])
-	fmt.Printf("| `%s` | %s | %s | %s |\n", path, typeOf(field), defaultValue, cell(describe(field)))
-	if opaque {
-		return
-	}
-	if field.Items != nil {
-		path, field = path+"[]", *field.Items.Schema
-	}
-	for _, name := range slices.Sorted(maps.Keys(field.Properties)) {
-		printField(path+"."+name, field.Properties[name], slices.Contains(field.Required, name))
-	}
-}
-
-func typeOf(field apiextensionsv1.JSONSchemaProps) string {
+	values, err := readValues(paths[0])
 	switch {
-	case field.XIntOrString:
-		return "integer or string"
-	case field.Items != nil:
-		return "list of " + typeOf(*field.Items.Schema)
-	case field.AdditionalProperties != nil && field.AdditionalProperties.Schema != nil:
-		return "map of " + typeOf(*field.AdditionalProperties.Schema)
+	case err != nil:
+		return err
+	case what == "values":
+		return printValues(operator, values)
+	case what == "schema":
+		return printSchema(values)
 	default:
-		return field.Type
+		return errUsage
 	}
-}
-
-func describe(field apiextensionsv1.JSONSchemaProps) string {
-	text := field.Description
-	if len(field.Enum) > 0 {
-		var values []string
-		for _, value := range field.Enum {
-			values = append(values, "`"+string(value.Raw)+"`")
-		}
-		text += " One of " + strings.Join(values, ", ") + "."
-	}
-	for _, rule := range field.XValidations {
-		if rule.Message != "" {
-			text += " Rule: " + strings.TrimSuffix(rule.Message, ".") + "."
-		}
-	}
-	return text
 }
 
 // cell makes text safe inside one cell of a table.
