@@ -51,7 +51,7 @@ type ClusterController struct {
 	Concurrency int
 	Now         func() time.Time
 
-	compactors sync.Map // Cluster name to *etcd.Compactor
+	upkeep sync.Map // Cluster name to *etcd.Upkeep
 }
 
 // SetupWithManager adds the controller to mgr.
@@ -80,7 +80,7 @@ func (r *ClusterController) Reconcile(ctx context.Context, request reconcile.Req
 	if err := r.Client.Get(ctx, request.NamespacedName, cluster); err != nil {
 		if apierrors.IsNotFound(err) {
 			r.Fleet.Forget(request.Name)
-			r.compactors.Delete(request.Name)
+			r.upkeep.Delete(request.Name)
 		}
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
@@ -170,15 +170,13 @@ func (r *ClusterController) checkIsolation(ctx context.Context, cluster *v1alpha
 
 // keepUp compacts and defragments. Tenants work without either for a long time, so a failure is only a warning.
 func (r *ClusterController) keepUp(ctx context.Context, cluster *v1alpha1.Cluster, store *etcd.Client, health *etcd.Health) {
-	var err error
-	if external := cluster.Spec.Etcd.External; external != nil {
-		if external.DisableMaintenance {
-			return
-		}
-		compactor, _ := r.compactors.LoadOrStore(cluster.Name, &etcd.Compactor{})
-		err = store.Compact(ctx, compactor.(*etcd.Compactor), health, r.Now())
+	if external := cluster.Spec.Etcd.External; external != nil && external.DisableMaintenance {
+		return
 	}
-	if err = errors.Join(err, store.Reclaim(ctx, health)); err != nil {
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Minute)
+	defer cancel()
+	upkeep, _ := r.upkeep.LoadOrStore(cluster.Name, &etcd.Upkeep{})
+	if err := store.Maintain(ctx, upkeep.(*etcd.Upkeep), health, r.Now()); err != nil {
 		log.FromContext(ctx).Error(err, "Maintaining etcd")
 		r.Recorder.Eventf(cluster, nil, corev1.EventTypeWarning, "MaintenanceFailed", "Maintain", "%.1000s", err.Error())
 	}

@@ -1,6 +1,7 @@
 package controllers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -117,21 +118,18 @@ func (r *TenantController) run(ctx context.Context, tenant *v1alpha1.Tenant) err
 	api, unavailable := pass.probe(ctx)
 	if unavailable != nil {
 		status.Set(tenant, v1alpha1.ConditionAvailable, metav1.ConditionFalse, v1alpha1.ReasonUnavailable, unavailable.Error())
-		if err != nil {
-			return err
-		}
-		return unavailable
+		return errors.Join(cmp.Or(err, unavailable), pass.refusal)
 	}
 	defer api.Close()
 	status.Set(tenant, v1alpha1.ConditionAvailable, metav1.ConditionTrue, status.ReasonSucceeded, "The API server answers its administrator.")
-	if err != nil {
-		return err
+	if err == nil {
+		rollout := pass.progress(ctx)
+		if rollout == nil {
+			tenant.Status.Version = pass.running.APIServer.Version
+		}
+		err = errors.Join(pass.syncWorkers(ctx, api), rollout)
 	}
-	if err := errors.Join(pass.syncWorkers(ctx, api), pass.progress(ctx)); err != nil {
-		return err
-	}
-	tenant.Status.Version = pass.running.APIServer.Version
-	return pass.refusal
+	return errors.Join(err, pass.refusal)
 }
 
 // site is a Cluster with its connections.

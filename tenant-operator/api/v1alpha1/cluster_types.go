@@ -102,7 +102,7 @@ type ManagedEtcd struct {
 	StorageClassName *string `json:"storageClassName,omitempty"`
 
 	// image is the etcd image, at version 3.6 or later.
-	// +kubebuilder:default="registry.k8s.io/etcd:3.7.4-0"
+	// +kubebuilder:default="gcr.io/etcd-development/etcd:v3.7.4"
 	// +kubebuilder:validation:MinLength=1
 	// +optional
 	Image string `json:"image,omitempty"`

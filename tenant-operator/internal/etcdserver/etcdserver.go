@@ -156,7 +156,7 @@ func arguments(cluster *v1alpha1.Cluster, services []*corev1.Service) []string {
 		// Peers call from their Pod's address, which no certificate can know.
 		"--peer-skip-client-san-verification",
 		"--enable-grpc-gateway=false",
-		// etcd compacts by itself, so that it does so while the operator is down too.
+		// For when the operator is down.
 		"--auto-compaction-mode=periodic",
 		"--auto-compaction-retention=" + etcd.Retention.String(),
 		fmt.Sprintf("--quota-backend-bytes=%d", min(cluster.Spec.Etcd.Managed.Storage.Value()/5*2, maxQuota)),

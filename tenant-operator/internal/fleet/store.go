@@ -79,7 +79,9 @@ func (f *Fleet) externalEtcd(ctx context.Context, c *v1alpha1.Cluster) (etcd.Con
 	}
 	return etcd.Config{
 		Endpoints: external.Endpoints, ServerCA: files["etcd-ca.crt"], Admin: files.Pair("apiserver-etcd-client"), ClientCA: ca,
-		Dial: func(ctx context.Context, address string) (net.Conn, error) { return f.options.Dial(ctx, "tcp", address) },
+		Dial: func(ctx context.Context, address string) (net.Conn, error) {
+			return f.options.Dial(ctx, "tcp", address)
+		},
 	}, nil
 }
 

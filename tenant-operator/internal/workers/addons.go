@@ -16,7 +16,7 @@ import (
 
 const (
 	// CoreDNSVersion is the version of cluster DNS.
-	CoreDNSVersion = "v1.12.1"
+	CoreDNSVersion = "v1.14.7"
 
 	coreDNS   = "coredns"
 	kubeProxy = "kube-proxy"

@@ -33,7 +33,7 @@ func (Scenario) Install(ctx context.Context, s *stage.Stage) error {
 		return err
 	}
 	s.Logf("Loading the images of etcd and the control plane")
-	if _, err := s.LoadImage(ctx, "registry.k8s.io/etcd:3.7.4-0", image.Spec{Program: s.Tool("etcd")}); err != nil {
+	if _, err := s.LoadImage(ctx, "gcr.io/etcd-development/etcd:v3.7.4", image.Spec{Program: s.Tool("etcd")}); err != nil {
 		return err
 	}
 	version, err := LoadControlPlane(ctx, s, s.Tool())

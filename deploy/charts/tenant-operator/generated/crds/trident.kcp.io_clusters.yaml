@@ -123,7 +123,7 @@ spec:
                       namespace tenants-etcd-<name> of the host cluster.
                     properties:
                       image:
-                        default: registry.k8s.io/etcd:3.7.4-0
+                        default: gcr.io/etcd-development/etcd:v3.7.4
                         description: image is the etcd image, at version 3.6 or later.
                         minLength: 1
                         type: string
