@@ -34,6 +34,7 @@ func (o *Operator) Command() *cobra.Command {
 	// Declared here because cobra would also take -v, which stands for verbosity.
 	flags.Bool("version", false, "Print the version and exit.")
 	flags.StringVar(&o.MetricsAddress, "metrics-bind-address", o.MetricsAddress, "Address of /metrics. 0 turns it off.")
+	flags.BoolVar(&o.SecureMetrics, "metrics-secure", o.SecureMetrics, "Serve metrics over TLS, to the bearers of tokens that may get /metrics.")
 	flags.StringVar(&o.HealthProbeAddress, "health-probe-bind-address", o.HealthProbeAddress, "Address of /healthz and /readyz. 0 turns them off.")
 	flags.Var(selectorFlag{&o.Selector}, "watch-label-selector", "Act only on the objects that match this label selector.")
 	flags.IntVar(&o.Concurrency, "concurrency", o.Concurrency, "How many objects of one kind are reconciled at once.")

@@ -29,7 +29,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/quintet-operators/quintet/shared/apply"
 )
@@ -42,6 +41,7 @@ type Operator struct {
 
 	Kubeconfig         string
 	MetricsAddress     string
+	SecureMetrics      bool
 	HealthProbeAddress string
 	Concurrency        int
 	LeaderElection     LeaderElection
@@ -82,7 +82,8 @@ func New(name, version string) *Operator {
 			Name:          name + ".quintet.dev",
 			LeaseDuration: 15 * time.Second,
 			RenewDeadline: 10 * time.Second,
-			RetryPeriod:   2 * time.Second,
+			// A standby looks at most 2.2 periods apart, so it takes a released Lease within 2 s.
+			RetryPeriod: 750 * time.Millisecond,
 		},
 		LogFormat:      "json",
 		Selector:       labels.Everything(),
@@ -154,7 +155,7 @@ func (o *Operator) managerOptions() (manager.Options, error) {
 		Scheme:                 scheme,
 		Cache:                  cache.Options{DefaultTransform: apply.TrimManagedFields},
 		Client:                 client.Options{FieldOwner: o.Name},
-		Metrics:                metricsserver.Options{BindAddress: o.MetricsAddress},
+		Metrics:                o.metricsOptions(),
 		HealthProbeBindAddress: o.HealthProbeAddress,
 		Controller: config.Controller{
 			MaxConcurrentReconciles: o.Concurrency,
