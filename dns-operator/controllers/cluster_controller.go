@@ -17,6 +17,7 @@ import (
 
 	"github.com/quintet-operators/quintet/dns-operator/externaldns"
 	"github.com/quintet-operators/quintet/dns-operator/internal/probe"
+	"github.com/quintet-operators/quintet/dns-operator/internal/record"
 	"github.com/quintet-operators/quintet/shared/status"
 )
 
@@ -74,7 +75,11 @@ func (r *ClusterReconciler) reconcile(ctx context.Context, key client.ObjectKey)
 
 	intent := r.intentOf(cluster)
 	managed := len(intent.names) > 0 && (current == nil || ours(current))
-	r.prober.Watch(key, probeTargets(cluster, machines.Items, intent, managed))
+	var targets map[string]probe.Target
+	if managed && intent.Probe {
+		targets = probeTargets(cluster, machines.Items, intent, stateOf(current).Machines)
+	}
+	r.prober.Watch(key, targets)
 
 	desired, problems, err := r.GenerateDNSEndpoint(ctx, cluster, machines.Items, current)
 	if err != nil {
@@ -151,14 +156,14 @@ func (r *ClusterReconciler) reconcileMissing(ctx context.Context, key client.Obj
 	return nil
 }
 
-func probeTargets(cluster *clusterv1.Cluster, machines []clusterv1.Machine, intent intent, managed bool) map[string]probe.Target {
-	if !managed || !intent.Probe {
-		return nil
-	}
+func probeTargets(cluster *clusterv1.Cluster, machines []clusterv1.Machine, intent intent, members record.Members) map[string]probe.Target {
 	port := uint16(cmp.Or(cluster.Spec.ControlPlaneEndpoint.Port, defaultAPIServerPort))
 	targets := map[string]probe.Target{}
 	for _, machine := range machines {
 		addresses, _ := intent.Addresses.Pick(machine.Status.Addresses)
+		if len(addresses) == 0 {
+			addresses = members[machine.Name].Addresses // A blank status does not take it out of the record.
+		}
 		target := probe.Target{ServerName: intent.names[0]}
 		for _, address := range addresses {
 			target.Addresses = append(target.Addresses, netip.AddrPortFrom(address, port))

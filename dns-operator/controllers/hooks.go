@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"net/netip"
 	"slices"
 	"time"
@@ -79,6 +78,10 @@ func (r *ClusterReconciler) hold(ctx context.Context, machine *clusterv1.Machine
 	if left := time.Until(release); left > 0 {
 		return keepHolding(left, "clients may still have the address cached")
 	}
+	if r.stillResolves(ctx, state, state.Machines[machine.Name]) {
+		// The first lookup failed, or reached a server that was ahead of the others. Start again.
+		return setHook(ctx, r.client, machine, new(Name))
+	}
 	return r.release(ctx, machine, corev1.EventTypeNormal, ReasonHookReleased, "No client has the address any more.")
 }
 
@@ -100,20 +103,27 @@ func (r *ClusterReconciler) withdrawalObstacle(ctx context.Context, endpoint *ex
 		return "the address could not be taken out of the DNSEndpoint"
 	case endpoint.Status.ObservedGeneration < endpoint.Generation:
 		return "external-dns has not read the DNSEndpoint"
+	case r.stillResolves(ctx, state, member):
+		return "DNS still gives the address"
 	}
-	// Having read it, external-dns may yet fail to write. A name that does not resolve from here proves nothing.
+	return ""
+}
+
+// stillResolves catches an external-dns that has read a change and failed to make it.
+// A name that does not resolve from here proves nothing, and so holds nothing up.
+func (r *ClusterReconciler) stillResolves(ctx context.Context, state record.State, member record.Member) bool {
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
 	published := state.Machines.Addresses()
 	withdrawn := func(address netip.Addr) bool {
 		return slices.Contains(member.Addresses, address.Unmap()) && !slices.Contains(published, address.Unmap())
 	}
-	for _, name := range slices.Sorted(maps.Keys(state.Names)) {
+	for name := range state.Names {
 		if answers, _ := r.resolver().LookupNetIP(ctx, "ip", name+"."); slices.ContainsFunc(answers, withdrawn) {
-			return name + " still resolves to the address"
+			return true
 		}
 	}
-	return ""
+	return false
 }
 
 // releaseStrays frees the Machines that left the cache without being deleted. Such a one may have

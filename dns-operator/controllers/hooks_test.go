@@ -2,6 +2,7 @@ package controllers_test
 
 import (
 	"net"
+	"strings"
 	"testing"
 	"time"
 
@@ -64,6 +65,31 @@ func TestHookIsReleasedAloneOnceTheTTLHasRunOut(t *testing.T) {
 	f.Expect(f.machine(1).Annotations).To(Equal(map[string]string{otherHook: "theirs"}))
 	f.expectEvent(`Normal DNSHookReleased machine-1`)
 	f.Expect(f.metrics()).To(ContainElement("dns_operator_hook_releases_total DNSHookReleased 1"))
+}
+
+func TestWaitStartsAgainIfTheAddressStillResolvesAtItsEnd(t *testing.T) {
+	f := running(t, "--ttl=1h", "--hook-timeout=2h")
+	f.delete(f.machine(1))
+	f.expectTargets(2)
+	f.acknowledge()
+	f.releaseTime(1)
+
+	f.answer.Store(new(net.ParseIP(address(1))))
+	machine := f.machine(1)
+	f.edit(machine, func() { machine.Annotations[controllers.HookAnnotation] = time.Now().Format(time.RFC3339Nano) })
+	f.Eventually(f.hook).WithArguments(1).Should(Equal(controllers.Name))
+}
+
+func TestDeadlineHoldsWhenTheDNSEndpointCannotBeWritten(t *testing.T) {
+	f := running(t, "--ttl=1", "--propagation-delay=0", "--hook-timeout=2s", "--copy-annotations=large")
+	// Each fits in one object's annotations, and both do not.
+	endpoint, large := f.endpoint(), strings.Repeat("x", 200<<10)
+	f.edit(endpoint, func() { endpoint.Annotations["other"] = large })
+	f.edit(f.cluster, func() { f.cluster.Annotations = map[string]string{"large": large} })
+	f.expectEvent(`Warning DNSWriteFailed`)
+	f.delete(f.machine(1))
+	f.expectHook(1, false)
+	f.expectTargets(1, 2)
 }
 
 func TestHookOutlastsATTLThatWasJustLowered(t *testing.T) {

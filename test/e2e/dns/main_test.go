@@ -4,20 +4,35 @@
 package dns_test
 
 import (
+	"context"
 	"testing"
 
 	. "github.com/onsi/gomega"
 
+	"github.com/quintet-operators/quintet/dns-operator/externaldns"
+	"github.com/quintet-operators/quintet/shared/operatortest"
 	"github.com/quintet-operators/quintet/test/demo/dns"
 	"github.com/quintet-operators/quintet/test/stage"
 )
 
+var (
+	management *stage.Stage
+	// workload is the API server behind every Machine, and the place of their Nodes.
+	workload = operatortest.NewAPIServer()
+)
+
+func TestMain(m *testing.M) {
+	operatortest.Main(m, workload, func() (err error) {
+		if management, err = stage.Connect(); err != nil {
+			return err
+		}
+		if err := externaldns.AddToScheme(management.Client.Scheme()); err != nil {
+			return err
+		}
+		return dns.Scenario{}.Install(context.Background(), management)
+	})
+}
+
 func TestSampleResolves(t *testing.T) {
-	g := NewWithT(t)
-	s, err := stage.Connect()
-	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(dns.Scenario{}.Install(t.Context(), s)).To(Succeed())
-	report, err := dns.Scenario{}.Check(t.Context(), s)
-	g.Expect(err).NotTo(HaveOccurred())
-	t.Log(report)
+	NewWithT(t).Expect(dns.Scenario{}.Check(t.Context(), management)).Error().NotTo(HaveOccurred())
 }
