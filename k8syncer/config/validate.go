@@ -106,20 +106,26 @@ func (p *problems) sync(at *field.Path, s *Sync) {
 		p.forbid(s.State.Enabled(), at.Child("state"), why)
 	}
 	p.check(!s.Finalize || len(s.ID) <= 63, at.Child("id"), s.ID, "names the finalizer, so it may have 63 characters at most")
+	p.dropFields(at.Child("dropFields"), s)
+	p.require(len(s.StorageRefs) > 0, at.Child("storageRefs"), "at least one")
+}
+
+func (p *problems) dropFields(at *field.Path, s *Sync) {
+	// These show that a file is the sync's own, without which it is never pruned.
+	needed := [][]string{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}}
+	requirements, _ := s.Resource.Selector().Requirements()
+	for _, requirement := range requirements {
+		needed = append(needed, []string{"metadata", "labels", requirement.Key()})
+	}
 	for i, dotted := range s.DropFields {
 		parts := SplitPath(dotted)
-		p.check(!slices.Contains(parts, ""), at.Child("dropFields").Index(i), dotted, `must be a path such as spec.replicas, with \. for a dot in a key`)
-		for _, needed := range [][]string{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}} {
-			drops := len(parts) <= len(needed) && slices.EqualFunc(parts, needed[:len(parts)], func(part, key string) bool {
-				return part == key || part == Wildcard
-			})
-			if drops {
-				p.add(field.Invalid(at.Child("dropFields").Index(i), dotted, "a file must keep apiVersion, kind, name and namespace"))
-				break
-			}
+		drops := func(path []string) bool {
+			return len(parts) <= len(path) &&
+				slices.EqualFunc(parts, path[:len(parts)], func(part, key string) bool { return part == key || part == Wildcard })
 		}
+		p.check(!slices.Contains(parts, ""), at.Index(i), dotted, `must be a path such as spec.replicas, with \. for a dot in a key`)
+		p.check(!slices.ContainsFunc(needed, drops), at.Index(i), dotted, "a file must keep apiVersion, kind, name, namespace and the labels that select it")
 	}
-	p.require(len(s.StorageRefs) > 0, at.Child("storageRefs"), "at least one")
 }
 
 func (p *problems) resource(at *field.Path, r *Resource) {

@@ -11,6 +11,7 @@ import (
 	"github.com/go-logr/logr"
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quintet-operators/quintet/k8syncer/internal/cluster"
 )
@@ -104,6 +105,9 @@ func (c *Controller) ListOnce(ctx context.Context, seen func()) error {
 		for _, w := range c.newWatches(kind) {
 			lists.Go(func() error {
 				_, listErr := w.list(ctx, seen)
+				if c.Sync.Resource.IsWildcard() { // The kind may have gone since it was found.
+					listErr = client.IgnoreNotFound(listErr)
+				}
 				mu.Lock()
 				defer mu.Unlock()
 				err = errors.Join(err, listErr)

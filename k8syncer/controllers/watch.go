@@ -56,8 +56,9 @@ func (c *Controller) newWatches(kind cluster.Kind) []*watch {
 		if !c.Sync.Finalize { // Otherwise an object that stops matching would keep our finalizer, unseen.
 			w.query.LabelSelector = c.Sync.Resource.LabelSelector
 		}
+		source := mirror.Source{Resource: &c.Sync.Resource, Kind: kind.GroupVersionKind, Namespace: namespace, Shard: c.Shard, Notify: c.onProgress}
 		for _, s := range c.StorageConfigs {
-			w.scopes = append(w.scopes, s.Storage.Open(s.Dir(), &c.Sync.Resource, kind.GroupVersionKind, namespace, c.onProgress))
+			w.scopes = append(w.scopes, s.Storage.Open(s.Dir(), source))
 		}
 		watches = append(watches, w)
 	}
@@ -102,9 +103,6 @@ func (w *watch) list(ctx context.Context, seen func()) (version string, err erro
 	id, err := w.cluster.ID(ctx)
 	if err != nil {
 		return "", err
-	}
-	if id == "" && w.listing == 0 {
-		logr.FromContextOrDiscard(ctx).Info("Files of objects that were deleted earlier are kept: to prune them, allow get on the namespace kube-system, which identifies the cluster")
 	}
 	if w.definition, err = w.cluster.Definition(ctx, w.query.Kind); err != nil {
 		return "", err

@@ -59,7 +59,7 @@ func (a *app) removeFinalizers(command *cobra.Command, dryRun bool) error {
 			fmt.Fprintln(command.OutOrStdout(), manifest.KeyOf(obj))
 			return nil
 		})
-		errs = errors.Join(errs, err)
+		errs = errors.Join(errs, client.IgnoreNotFound(err)) // The kind may have gone since it was found.
 	}
 	verb := "released"
 	if dryRun {

@@ -80,7 +80,10 @@ func (a *app) addLogFlags(root *cobra.Command) {
 		if *dev && !flags.Changed("verbosity") && !flags.Changed("log-level") {
 			a.LogLevel = slog.LevelDebug
 		}
-		_, _ = noCaller, noTime
+		a.LogOptions.AddSource = !*noCaller
+		if *noTime || forPeople {
+			a.LogOptions.ReplaceAttr = dropTime
+		}
 		command.SetContext(logr.NewContext(command.Context(), log.Log))
 		return startLogging(command, args)
 	}

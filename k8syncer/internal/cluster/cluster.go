@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/go-logr/logr"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -32,8 +33,9 @@ type Client struct {
 	discovery *discovery.DiscoveryClient
 	metadata  metadata.Interface
 
-	mu sync.Mutex
-	id string
+	mu           sync.Mutex
+	id           string
+	unidentified sync.Once
 }
 
 // New makes no request.
@@ -60,6 +62,9 @@ func (c *Client) ID(ctx context.Context) (string, error) {
 	defer c.mu.Unlock()
 	switch {
 	case apierrors.IsForbidden(err) && c.id == "":
+		c.unidentified.Do(func() {
+			logr.FromContextOrDiscard(ctx).Info("Files of objects that were deleted earlier are kept: to prune them, allow get on the namespace kube-system, which identifies the cluster")
+		})
 		return "", nil
 	case err != nil:
 		return "", fmt.Errorf("identifying the cluster: %w", err)

@@ -225,7 +225,7 @@ func (m *Mirror) settle(b batch, refused persist.PartialError, outcome error) {
 			if !e.Content.Exists() || !m.scopes[e.scope] {
 				delete(m.entries, path)
 			}
-			e.scope.notify(e.key)
+			e.scope.source.Notify(e.key)
 		}
 	}
 	if len(m.backlog) == 0 { // A map never shrinks, and each batch walks this one.
@@ -235,7 +235,7 @@ func (m *Mirror) settle(b batch, refused persist.PartialError, outcome error) {
 
 func (e *entry) fail(err error) {
 	e.failure = err
-	e.scope.notify(e.key)
+	e.scope.source.Notify(e.key)
 }
 
 func (m *Mirror) fail(err error) error {
@@ -244,7 +244,7 @@ func (m *Mirror) fail(err error) error {
 	m.stored, m.failure = nil, err
 	m.stats.record(0, err)
 	for _, e := range m.backlog {
-		e.scope.notify(e.key)
+		e.scope.source.Notify(e.key)
 	}
 	return err
 }

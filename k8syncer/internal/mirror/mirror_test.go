@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"pgregory.net/rapid"
 
@@ -55,7 +56,7 @@ func (s *storage) Persist(_ context.Context, changes []persist.Change) (err erro
 func start(s *storage, definition config.Storage, cluster string, objects map[string]mirror.File) (*mirror.Mirror, *mirror.Scope) {
 	m, resource := mirror.New(&definition, s), &config.Resource{Version: "v1", Kind: "Thing"}
 	m.Declare(".", resource)
-	scope := m.Open(".", resource, kind, "", func(persist.Key) {})
+	scope := m.Open(".", mirror.Source{Resource: resource, Kind: kind, Shard: labels.Everything(), Notify: func(persist.Key) {}})
 	scope.BeginList(cluster)
 	for name, f := range objects {
 		scope.Put(key(name), f)

@@ -48,7 +48,7 @@ func (m *Mirror) Declare(dir string, resource *config.Resource) {
 // its marker, if any. A new, empty cluster must leave the mirror of its
 // predecessor alone: it is about to be restored from it.
 func (m *Mirror) claim(d *directory) []persist.Change {
-	if !d.claimed && !m.hasListed(d) {
+	if !d.claimed && !m.hasNews(d) {
 		return nil
 	}
 	marker, owner := path.Join(d.name, persist.MarkerName), ""
@@ -62,6 +62,9 @@ func (m *Mirror) claim(d *directory) []persist.Change {
 		d.claimed = owner == m.clusterID
 	case !d.claimed:
 		d.claimed = m.holdsLiveObject(d) || !m.holdsAnyObject(d)
+		if !d.claimed && m.hasScope(d, listing) { // The proof may yet come.
+			return nil
+		}
 	}
 	if !d.claimed {
 		owner = cmp.Or(owner, unknownCluster)
@@ -76,9 +79,19 @@ func (m *Mirror) claim(d *directory) []persist.Change {
 	return []persist.Change{{Path: marker, Content: persist.NewContent(fmt.Appendf(nil, markerFormat, m.clusterID))}}
 }
 
-func (m *Mirror) hasListed(d *directory) bool {
+// hasNews reports whether there is anything to write to d, or to prune from it.
+func (m *Mirror) hasNews(d *directory) bool {
+	for _, e := range m.backlog {
+		if e.scope.dir == d {
+			return true
+		}
+	}
+	return m.hasScope(d, complete)
+}
+
+func (m *Mirror) hasScope(d *directory, in phase) bool {
 	for s := range m.scopes {
-		if s.dir == d && s.listing > 0 {
+		if s.dir == d && s.phase == in {
 			return true
 		}
 	}
@@ -144,7 +157,7 @@ func (m *Mirror) sweep(mayPrune func(*directory) bool) (again bool) {
 			if byKind[s.dir] == nil {
 				byKind[s.dir] = map[string][]*Scope{}
 			}
-			kind := strings.ToLower(s.kind.Kind)
+			kind := strings.ToLower(s.source.Kind.Kind)
 			byKind[s.dir][kind] = append(byKind[s.dir][kind], s)
 		}
 	}
@@ -164,11 +177,12 @@ func (m *Mirror) sweep(mayPrune func(*directory) bool) (again bool) {
 
 func (m *Mirror) prune(file, namespace string, candidates []*Scope) (postponed bool) {
 	for _, s := range candidates {
-		if s.namespace != "" && s.namespace != namespace || !s.resource.SelectsNamespace(namespace) {
+		if s.source.Namespace != "" && s.source.Namespace != namespace || !s.source.Resource.SelectsNamespace(namespace) {
 			continue
 		}
 		obj := m.objectIn(s.dir, file)
-		if obj == nil || obj.GroupVersionKind().GroupKind() != s.kind.GroupKind() || !selects(s.resource, obj) {
+		if obj == nil || obj.GroupVersionKind().GroupKind() != s.source.Kind.GroupKind() ||
+			!selects(s.source.Resource, obj) || !s.source.Shard.Matches(labels.Set(obj.GetLabels())) {
 			m.foreign[file] = m.stored[file]
 			continue
 		}
@@ -176,7 +190,7 @@ func (m *Mirror) prune(file, namespace string, candidates []*Scope) (postponed b
 		// A live object may be here under an unescaped name, or a version that is no
 		// longer preferred. That copy goes only once the new one is safe.
 		key := manifest.KeyOf(obj)
-		current := s.path(persist.Key{GroupVersionKind: s.kind, Namespace: key.Namespace, Name: key.Name})
+		current := s.path(persist.Key{GroupVersionKind: s.source.Kind, Namespace: key.Namespace, Name: key.Name})
 		if e := m.entries[current]; e != nil && (e.held || e.Content.Exists() && m.backlog[current] != nil) {
 			return !e.held
 		}

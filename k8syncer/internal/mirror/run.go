@@ -45,7 +45,9 @@ func (m *Mirror) Start(ctx context.Context) error {
 		case <-check.C:
 			m.forgetStored()
 		}
-		_ = pace.Wait(ctx) // Fails only on shutdown.
+		if m.Backlog() > 0 {
+			_ = pace.Wait(ctx) // Fails only on shutdown.
+		}
 		m.awaitQuiet(ctx)
 		wake, retry = m.wake, nil
 		err := m.Flush(writeCtx)

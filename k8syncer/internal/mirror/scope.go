@@ -3,21 +3,30 @@ package mirror
 import (
 	"time"
 
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/quintet-operators/quintet/k8syncer/config"
 	"github.com/quintet-operators/quintet/k8syncer/persist"
 )
 
+// Source describes a watch.
+type Source struct {
+	Resource *config.Resource
+	Kind     schema.GroupVersionKind
+	// Namespace is the watched one, or empty for all.
+	Namespace string
+	// Shard limits pruning to files with these labels. Another shard may write a file before this one hears of its object.
+	Shard labels.Selector
+	// Notify is called, under the mirror's lock, when the result of Progress may have changed.
+	Notify func(persist.Key)
+}
+
 // Scope is the part of a mirror that one watch feeds.
 type Scope struct {
-	mirror   *Mirror
-	dir      *directory
-	resource *config.Resource
-	kind     schema.GroupVersionKind
-	// namespace is the watched one, or empty for all.
-	namespace string
-	notify    func(persist.Key)
+	source Source
+	mirror *Mirror
+	dir    *directory
 
 	listing int
 	phase   phase
@@ -33,11 +42,10 @@ const (
 )
 
 // Open returns the scope for one kind of a resource that was declared for dir.
-// It calls notify, under its lock, when the result of Progress may have changed.
-func (m *Mirror) Open(dir string, resource *config.Resource, kind schema.GroupVersionKind, namespace string, notify func(persist.Key)) *Scope {
+func (m *Mirror) Open(dir string, source Source) *Scope {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	s := &Scope{mirror: m, dir: m.dirs[dir], resource: resource, kind: kind, namespace: namespace, notify: notify}
+	s := &Scope{mirror: m, dir: m.dirs[dir], source: source}
 	m.scopes[s] = true
 	return s
 }
@@ -85,6 +93,7 @@ func (s *Scope) Interrupt() {
 	s.mirror.mu.Lock()
 	defer s.mirror.mu.Unlock()
 	s.phase = interrupted
+	s.mirror.signal() // Others may have waited for the list.
 }
 
 // Put sets the file of an object. The zero File removes it.

@@ -4,7 +4,6 @@
 package k8syncer_test
 
 import (
-	"context"
 	"testing"
 	"time"
 
@@ -23,11 +22,6 @@ func connect(t *testing.T) (*WithT, *stage.Stage) {
 	s, err := stage.Connect()
 	g.Expect(err).NotTo(HaveOccurred())
 	s.Operators, s.Progress = []string{"k8syncer"}, t.Output()
-	t.Cleanup(func() {
-		if t.Failed() {
-			t.Log(s.Diagnose(context.WithoutCancel(t.Context()), "k8syncer"))
-		}
-	})
 	return g, s
 }
 
@@ -35,6 +29,6 @@ func TestMirrorsTheWholeCluster(t *testing.T) {
 	g, s := connect(t)
 	g.Expect(k8syncer.Scenario{}.Install(t.Context(), s)).To(Succeed())
 	report, err := k8syncer.Scenario{}.Check(t.Context(), s)
-	g.Expect(err).NotTo(HaveOccurred())
-	t.Log(report)
+	g.Expect(err).NotTo(HaveOccurred(), func() string { return s.Diagnose(t.Context(), "k8syncer") })
+	t.Log(report.Findings)
 }
