@@ -11,7 +11,8 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 	authorizationv1 "k8s.io/api/authorization/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/kubernetes"
+	authenticationclient "k8s.io/client-go/kubernetes/typed/authentication/v1"
+	authorizationclient "k8s.io/client-go/kubernetes/typed/authorization/v1"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
@@ -47,13 +48,14 @@ func (o *Operator) metricsOptions() metricsserver.Options {
 // requireRBAC lets in the bearers of tokens that RBAC allows to get the path. The same filter in
 // controller-runtime would link k8s.io/apiserver, with its CEL engine, into every operator.
 func requireRBAC(cfg *rest.Config, httpClient *http.Client) (metricsserver.Filter, error) {
-	clients, err := kubernetes.NewForConfigAndClient(cfg, httpClient)
-	if err != nil {
+	authentication, authenticationErr := authenticationclient.NewForConfigAndClient(cfg, httpClient)
+	authorization, authorizationErr := authorizationclient.NewForConfigAndClient(cfg, httpClient)
+	if err := errors.Join(authenticationErr, authorizationErr); err != nil {
 		return nil, err
 	}
 	return func(log logr.Logger, next http.Handler) (http.Handler, error) {
 		return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-			code, err := review(request, clients)
+			code, err := review(request, authentication, authorization)
 			if err != nil {
 				log.Error(err, "Cannot check a request for metrics")
 			}
@@ -67,12 +69,12 @@ func requireRBAC(cfg *rest.Config, httpClient *http.Client) (metricsserver.Filte
 }
 
 // review returns the HTTP status that a request deserves.
-func review(request *http.Request, clients kubernetes.Interface) (int, error) {
+func review(request *http.Request, authentication *authenticationclient.AuthenticationV1Client, authorization *authorizationclient.AuthorizationV1Client) (int, error) {
 	token, found := strings.CutPrefix(request.Header.Get("Authorization"), "Bearer ")
 	if !found {
 		return http.StatusUnauthorized, nil
 	}
-	identity, err := clients.AuthenticationV1().TokenReviews().Create(request.Context(),
+	identity, err := authentication.TokenReviews().Create(request.Context(),
 		&authenticationv1.TokenReview{Spec: authenticationv1.TokenReviewSpec{Token: token}}, metav1.CreateOptions{})
 	if err != nil {
 		return http.StatusInternalServerError, err
@@ -85,7 +87,7 @@ func review(request *http.Request, clients kubernetes.Interface) (int, error) {
 	for key, values := range user.Extra {
 		extra[key] = authorizationv1.ExtraValue(values)
 	}
-	access, err := clients.AuthorizationV1().SubjectAccessReviews().Create(request.Context(), &authorizationv1.SubjectAccessReview{
+	access, err := authorization.SubjectAccessReviews().Create(request.Context(), &authorizationv1.SubjectAccessReview{
 		Spec: authorizationv1.SubjectAccessReviewSpec{
 			User: user.Username, UID: user.UID, Groups: user.Groups, Extra: extra,
 			NonResourceAttributes: &authorizationv1.NonResourceAttributes{Verb: "get", Path: request.URL.Path},
