@@ -24,9 +24,13 @@ capabilities:
 {{- end }}
 {{- end }}
 
-{{/* The operator. Takes .root, and optionally .args, .env, .volumes, .volumeMounts and .podAnnotations. */}}
+{{/* The operator, with its metrics and policies. Takes .root, and optionally .args, .env, .volumes, .volumeMounts and .podAnnotations. */}}
 {{- define "library.deployment" }}
 {{- $values := .root.Values }}
+{{- if $values.metrics }}
+{{- include "library.metrics" .root }}
+{{- include "library.policies" .root }}
+{{- end }}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -36,12 +40,11 @@ spec:
   replicas: {{ $values.replicas }}
   selector:
     matchLabels:
-      {{- include "library.selectorLabels" .root | nindent 6 }}
-      app.kubernetes.io/component: manager
+      {{- include "library.managerLabels" .root | nindent 6 }}
   template:
     metadata:
       labels:
-        {{- merge (dict "app.kubernetes.io/component" "manager") (include "library.labels" .root | fromYaml) $values.podLabels | toYaml | nindent 8 }}
+        {{- merge (include "library.managerLabels" .root | fromYaml) (include "library.labels" .root | fromYaml) $values.podLabels | toYaml | nindent 8 }}
       {{- with merge dict (.podAnnotations | default dict) $values.podAnnotations }}
       annotations:
         {{- toYaml . | nindent 8 }}
@@ -52,12 +55,22 @@ spec:
       securityContext:
         {{- include "library.podSecurityContext" . | nindent 8 }}
       {{- include "library.placement" .root | indent 6 }}
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              {{- include "library.managerLabels" .root | nindent 14 }}
       containers:
         - name: manager
           image: {{ include "library.image" .root | quote }}
           imagePullPolicy: {{ $values.image.pullPolicy }}
           args:
             - --leader-elect
+            {{- if ($values.metrics).secure }}
+            - --metrics-secure
+            {{- end }}
             - {{ print "--log-level=" $values.logLevel | quote }}
             - {{ print "--concurrency=" $values.concurrency | quote }}
             {{- with $values.watchLabelSelector }}

@@ -17,6 +17,12 @@ app.kubernetes.io/name: {{ .Chart.Name }}
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- end }}
 
+{{/* These select the operator's Pods, and not those of the release's Jobs. */}}
+{{- define "library.managerLabels" -}}
+{{ include "library.selectorLabels" . }}
+app.kubernetes.io/component: manager
+{{- end }}
+
 {{- define "library.labels" -}}
 {{ include "library.selectorLabels" . }}
 app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
