@@ -1,8 +1,8 @@
 ALL_OPERATORS := tenant-operator gcp-managed-operator klovercloud-operator dns-operator k8syncer
-OPERATORS ?= $(ALL_OPERATORS)
+export OPERATORS ?= $(ALL_OPERATORS)
 MODULES := shared $(ALL_OPERATORS) test
 PACKAGES ?= ./...
-ARCH ?= $(shell go env GOARCH)
+ARCHITECTURES ?= amd64 arm64
 
 ifneq ($(filter-out $(ALL_OPERATORS),$(OPERATORS)),)
 $(error OPERATORS has "$(filter-out $(ALL_OPERATORS),$(OPERATORS))"; choose from: $(ALL_OPERATORS))
@@ -26,33 +26,57 @@ include hack/tools.mk
 # Each of these adds to demo-needs-<operator> and e2e-needs-<operator>.
 include $(wildcard hack/make/*.mk)
 
-.PHONY: help demo demo-down build push test test-tools e2e bench lint generate verify tidy clean FORCE
+.PHONY: help demo demo-down build dist push release vulncheck workflow-lint test test-tools e2e e2e-operators e2e-charts e2e-release bench lint generate verify tidy clean FORCE
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-11s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' Makefile
 	@echo
-	@echo 'OPERATORS="k8syncer dns-operator" narrows demo, build, push, e2e, bench and generate.'
+	@echo 'OPERATORS="k8syncer dns-operator" narrows demo, build, dist, push, e2e, bench and generate.'
 	@echo 'test-<module> and lint-<module> take one module, and PACKAGES=./x/... a part of it.'
 
 demo: sandbox-check $(OPERATORS:%=demo-needs-%) sandbox-up bin/test/demo ## Run the operators from their charts on a real one-node Kubernetes (Linux)
-	@bin/sandbox exec -- bin/test/demo $(OPERATORS)
+	@bin/sandbox exec -- bin/test/demo
 
 demo-down: bin/sandbox ## Stop the demo and remove all that it made
 	@bin/sandbox down
 
 build: $(OPERATORS:%=bin/%) bin/sandbox ## Build bin/<operator> and bin/sandbox
 
-push: $(OPERATORS:%=push-%) ## Build images and push them to REGISTRY, for ARCH
+dist: $(OPERATORS:%=dist-%) ## Write binaries, image, chart, manifest, SBOM and checksums to dist/<operator>
+
+push: $(OPERATORS:%=push-%) ## Push the image and the chart of `make dist` to REGISTRY
+
+release: ## Test and push the one operator that TAG names, as in TAG=k8syncer/v0.1.0
+	@operator=$${TAG%/*}; test "$$TAG" = "$$operator/v$$(cat "$$operator/VERSION")" || \
+		{ echo "TAG=$$TAG is not <operator>/v<its VERSION>." >&2; exit 1; }; \
+		$(MAKE) "test-$$operator" push OPERATORS="$$operator"
 
 test: $(MODULES:%=test-%) ## Run the unit and integration tests, on a real API server
 
-e2e: sandbox-check $(OPERATORS:%=e2e-needs-%) sandbox-up ## Run the end-to-end tests in the sandbox
-	cd test && go test $(IN_SANDBOX) ./e2e/sandbox $(foreach operator,$(OPERATORS),./e2e/$(SHORT_$(operator))/...) $(TEST_FLAGS)
+e2e: e2e-charts ## Run the end-to-end tests in the sandbox
+	@$(MAKE) e2e-operators
+
+e2e-operators: sandbox-check $(OPERATORS:%=e2e-needs-%) sandbox-up ## Only those of each operator's own behaviour
+	cd test && go test $(IN_SANDBOX) $(foreach operator,$(OPERATORS),./e2e/$(SHORT_$(operator))/...) $(TEST_FLAGS)
+
+e2e-charts: sandbox-check $(OPERATORS:%=demo-needs-%) sandbox-up ## Only those that all share: upgrades, failover and monitoring
+	@bin/sandbox install prometheus=prometheus
+	cd test && go test $(IN_SANDBOX) ./e2e/sandbox ./e2e/charts $(TEST_FLAGS)
+
+e2e-release: export SANDBOX_DIR := $(CURDIR)/.sandbox-release
+e2e-release: override REGISTRY := 127.0.0.1:5000/quintet
+e2e-release: sandbox-check $(OPERATORS:%=demo-needs-%) dist ## Push to a local registry, and install each chart alone from there on an empty sandbox
+	for operator in $(OPERATORS); do bin/sandbox down && $(MAKE) sandbox-up && \
+		(cd test && OPERATORS=$$operator ARCHITECTURES='$(ARCHITECTURES)' go test $(IN_SANDBOX) ./e2e/release) || exit; done
+	@bin/sandbox down
 
 bench: sandbox-check $(OPERATORS:%=e2e-needs-%) sandbox-up ## Run the benchmarks in the sandbox
-	cd test && go test $(IN_SANDBOX) -run='^$$' -bench=. -benchtime=1x $(foreach operator,$(OPERATORS),./bench/$(SHORT_$(operator))/...) $(TEST_FLAGS)
+	cd test && go test $(IN_SANDBOX) -run='^$$' -bench=. -benchtime=1x $(foreach operator,$(OPERATORS),./bench/$(SHORT_$(operator))/...) ./e2e/charts $(TEST_FLAGS)
 
-lint: $(MODULES:%=lint-%) $(ALL_OPERATORS:%=chart-lint-%) ## Run go vet, golangci-lint and helm lint
+lint: $(MODULES:%=lint-%) $(ALL_OPERATORS:%=chart-lint-%) workflow-lint ## Run go vet, golangci-lint, helm lint and actionlint
+
+vulncheck: $(TOOLS)/govulncheck ## Look up the operators' dependencies in Go's vulnerability database
+	for operator in $(OPERATORS); do $(TOOLS)/govulncheck -C $$operator ./... || exit; done
 
 generate: $(OPERATORS:%=generate-%) ## Generate deepcopy code, CRDs, RBAC and field references
 
@@ -64,7 +88,7 @@ verify: ## Fail on stale generated files or untidy modules
 	@hack/unchanged-by $(MAKE) generate tidy OPERATORS="$(ALL_OPERATORS)"
 
 clean: demo-down ## Remove binaries and tools too
-	rm -rf bin
+	rm -rf bin dist
 
 # Binaries. Go knows best whether one is up to date.
 
@@ -80,10 +104,21 @@ bin/test/%: FORCE
 	@echo "Building $@."
 	@cd test && $(GO_BUILD) -o ../$@ ./cmd/$*
 
-$(ALL_OPERATORS:%=push-%): push-%: bin/test/image
-	$(if $(REGISTRY),,$(error set REGISTRY, as in: make push REGISTRY=registry.example.com/quintet))
-	cd $* && GOOS=linux GOARCH=$(ARCH) $(GO_BUILD) -o ../bin/linux-$(ARCH)/$* .
-	bin/test/image -arch $(ARCH) -binary bin/linux-$(ARCH)/$* '$(REGISTRY)/$*:v$(shell cat $*/VERSION)'
+# Releases.
+
+RELEASE = bin/test/release -architectures='$(ARCHITECTURES)' -registry='$(or $(REGISTRY),ghcr.io/quintet-operators)'
+
+ifneq ($(filter push push-%,$(MAKECMDGOALS)),)
+$(if $(REGISTRY),,$(error set REGISTRY, as in: make push REGISTRY=registry.example.com/quintet))
+endif
+
+$(ALL_OPERATORS:%=dist-%): dist-%: bin/test/release $(TOOLS)/helm
+	@for architecture in $(ARCHITECTURES); do echo "Building bin/linux-$$architecture/$*."; \
+		(cd $* && GOOS=linux GOARCH=$$architecture $(GO_BUILD) -o ../bin/linux-$$architecture/$* .) || exit; done
+	@$(RELEASE) dist $*
+
+$(ALL_OPERATORS:%=push-%): push-%: dist-%
+	@$(RELEASE) push $*
 
 # Checks.
 
@@ -98,6 +133,9 @@ $(MODULES:%=lint-%): lint-%: $(TOOLS)/golangci-lint
 
 $(ALL_OPERATORS:%=chart-lint-%): chart-lint-%: $(TOOLS)/helm
 	$(TOOLS)/helm lint --strict --quiet deploy/charts/$*
+
+workflow-lint: $(TOOLS)/actionlint
+	$(TOOLS)/actionlint
 
 $(ALL_OPERATORS:%=generate-%): generate-%: $(TOOLS)/controller-gen bin/test/reference
 	@rm -rf bin/generated/$*
@@ -117,7 +155,7 @@ SHORT_k8syncer := k8syncer
 # Tests are compiled outside, where the module proxy can be reached, and run inside.
 IN_SANDBOX := -tags=e2e -exec="'$(CURDIR)/bin/sandbox' exec --" -p=1 -count=1 -timeout=60m -v
 
-.PHONY: sandbox-check sandbox-up $(foreach kind,demo-needs e2e-needs push chart-lint generate,$(ALL_OPERATORS:%=$(kind)-%)) \
+.PHONY: sandbox-check sandbox-up $(foreach kind,demo-needs e2e-needs dist push chart-lint generate,$(ALL_OPERATORS:%=$(kind)-%)) \
 	$(MODULES:%=test-%) $(MODULES:%=lint-%)
 
 # This comes first, so that a machine that cannot run the node hears so before the long builds.

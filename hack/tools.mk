@@ -30,6 +30,12 @@ endef
 $(TOOLS)/controller-gen: hack/tools/controller-gen/go.mod
 	$(call go-tool,controller-gen,sigs.k8s.io/controller-tools/cmd/controller-gen)
 
+$(TOOLS)/actionlint: hack/tools/actionlint/go.mod
+	$(call go-tool,actionlint,github.com/rhysd/actionlint/cmd/actionlint)
+
+$(TOOLS)/govulncheck: hack/tools/govulncheck/go.mod
+	$(call go-tool,govulncheck,golang.org/x/vuln/cmd/govulncheck)
+
 $(TOOLS)/etcd: hack/tools/etcd/go.mod
 	$(call go-tool,etcd,go.etcd.io/etcd/server/v3)
 

@@ -22,6 +22,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/empty"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
+	"github.com/google/go-containerregistry/pkg/v1/types"
 	"golang.org/x/crypto/x509roots/fallback/bundle"
 )
 
@@ -60,11 +61,11 @@ func Build(spec Spec) (v1.Image, error) {
 		return nil, err
 	}
 	layer, err := tarball.LayerFromOpener(func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(archive)), nil },
-		tarball.WithCompressedCaching)
+		tarball.WithCompressedCaching, tarball.WithMediaType(types.OCILayer))
 	if err != nil {
 		return nil, err
 	}
-	base, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
+	base, err := mutate.ConfigFile(mutate.ConfigMediaType(mutate.MediaType(empty.Image, types.OCIManifestSchema1), types.OCIConfigJSON), &v1.ConfigFile{
 		OS:           "linux",
 		Architecture: cmp.Or(spec.Arch, runtime.GOARCH),
 		RootFS:       v1.RootFS{Type: "layers"},
@@ -100,17 +101,10 @@ func dynamicLoader(program string) (string, error) {
 func fileSystem(files map[string]string) ([]byte, error) {
 	var archive bytes.Buffer
 	writer := tar.NewWriter(&archive)
-	add := func(name string, mode int64, content []byte) error {
-		if err := writer.WriteHeader(&tar.Header{Name: strings.TrimPrefix(name, "/"), Mode: mode, Size: int64(len(content))}); err != nil {
-			return err
-		}
-		_, err := writer.Write(content)
-		return err
-	}
 	if err := writer.WriteHeader(&tar.Header{Name: "tmp/", Typeflag: tar.TypeDir, Mode: 0o1777}); err != nil {
 		return nil, err
 	}
-	if err := add(rootsFile, 0o644, roots()); err != nil {
+	if err := AddFile(writer, rootsFile, 0o644, roots()); err != nil {
 		return nil, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -118,7 +112,7 @@ func fileSystem(files map[string]string) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if err := add(name, 0o755, content); err != nil {
+		if err := AddFile(writer, name, 0o755, content); err != nil {
 			return nil, err
 		}
 	}
@@ -126,6 +120,15 @@ func fileSystem(files map[string]string) ([]byte, error) {
 		return nil, err
 	}
 	return archive.Bytes(), nil
+}
+
+// AddFile adds a file to an archive, with no time or owner.
+func AddFile(archive *tar.Writer, name string, mode int64, content []byte) error {
+	if err := archive.WriteHeader(&tar.Header{Name: strings.TrimPrefix(name, "/"), Mode: mode, Size: int64(len(content))}); err != nil {
+		return err
+	}
+	_, err := archive.Write(content)
+	return err
 }
 
 // roots returns Mozilla's CA roots as pinned in go.mod, so that the build machine's own stay out.

@@ -16,7 +16,7 @@ const ownClusterAdvice = `
 The operators do not need the sandbox. To try one on a cluster of your own:
 
   make push OPERATORS=k8syncer REGISTRY=<your registry>
-  helm install k8syncer deploy/charts/k8syncer --set image.repository=<your registry>/k8syncer
+  helm install k8syncer oci://<your registry>/charts/k8syncer
 
 "make test" works without it too.`
 
