@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/quintet-operators/quintet/test/image"
@@ -35,20 +36,27 @@ metadata:
 // The release and its namespace are named after the operator. Values come only from helmArgs.
 func (s *Stage) InstallChart(ctx context.Context, operator string, helmArgs ...string) error {
 	s.Logf("Building the image and installing the chart")
-	id, err := s.LoadOperatorImage(ctx, operator)
+	source, err := s.chartSource(ctx, operator)
 	if err != nil {
 		return err
 	}
 	if err := s.CreateNamespace(ctx, operator); err != nil {
 		return err
 	}
-	_, err = s.Helm(ctx, append([]string{
-		"upgrade", "--install", operator, s.Checkout("deploy", "charts", operator), "--namespace", operator,
-		"--reset-values", "--force-conflicts", "--wait", "--timeout", sandbox.Patience.String(),
-		// The tag stays the same when the code changes, so this is what rolls the Pod.
-		"--set-string", "podAnnotations.image-id=" + id,
-	}, helmArgs...)...)
+	_, err = s.Helm(ctx, slices.Concat([]string{"upgrade", "--install", operator}, source, []string{
+		"--namespace", operator, "--reset-values", "--force-conflicts", "--wait", "--timeout", sandbox.Patience.String(),
+	}, helmArgs)...)
 	return err
+}
+
+// chartSource returns the arguments that give helm the chart, once its image can be had.
+func (s *Stage) chartSource(ctx context.Context, operator string) ([]string, error) {
+	if s.Registry != "" {
+		return []string{"oci://" + s.Registry + "/charts/" + operator, "--plain-http"}, nil
+	}
+	id, err := s.LoadOperatorImage(ctx, operator)
+	// The tag stays the same when the code changes, so the annotation is what rolls the Pod.
+	return []string{s.Checkout("deploy", "charts", operator), "--set-string", "podAnnotations.image-id=" + id}, err
 }
 
 // Helm runs helm and returns its output.

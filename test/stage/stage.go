@@ -46,6 +46,8 @@ type Stage struct {
 	Client client.Client
 	// Operators are those of this run of the demo.
 	Operators []string
+	// Registry, if set, is where InstallChart takes the chart and the image from, instead of the checkout.
+	Registry string
 	// Progress gets the lines of Logf.
 	Progress io.Writer
 

@@ -25,14 +25,14 @@ func review(ctx context.Context, out io.Writer, acts []*act) (failed int) {
 	for _, a := range acts {
 		if a.err != nil {
 			failed++
-			fmt.Fprintf(out, "\n=== Logs for %s\n%s", a.operator, a.stage.Diagnose(ctx, a.operator))
+			fmt.Fprintf(out, "\n=== Logs for %s\n%s", a.Operator, a.stage.Diagnose(ctx, a.Operator))
 		}
 	}
 	for _, a := range acts {
 		if a.err != nil {
-			fmt.Fprintf(out, "\nFAILED  %s\n%s", a.operator, indent(a.err.Error()))
+			fmt.Fprintf(out, "\nFAILED  %s\n%s", a.Operator, indent(a.err.Error()))
 		} else {
-			fmt.Fprintf(out, "\nok  %s\n%s", a.operator, indent(a.report.Findings...))
+			fmt.Fprintf(out, "\nok  %s\n%s", a.Operator, indent(a.report.Findings...))
 		}
 	}
 	fmt.Fprint(out, "\nTry next:\n", indent("bin/sandbox exec -- kubectl get pods --all-namespaces"))
