@@ -13,27 +13,42 @@ concurrency:
   cancel-in-progress: true
 
 jobs:
-  make:
-    name: make ${{ matrix.target }} (${{ matrix.os }})
+  affected:
+    runs-on: ubuntu-24.04
+    outputs:
+      operators: ${{ steps.list.outputs.operators }}
+    steps:
+      - uses: actions/checkout@v5
+        with: {persist-credentials: false, fetch-depth: 0}
+      - id: list
+        env:
+          BASE: ${{ github.event.pull_request.base.sha || github.event.before }}
+        # With no base to compare with, as on a first push, every file counts as changed.
+        run: echo "operators=$({ git diff --name-only --no-renames "$BASE" HEAD || git ls-files; } | hack/affected)" >> "$GITHUB_OUTPUT"
+
+  operator:
+    needs: affected
+    if: needs.affected.outputs.operators != '[]'
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-24.04]
-        target: [verify, lint, test, demo]
-        include:
-          - os: macos-15
-            target: test
-    runs-on: ${{ matrix.os }}
+        operator: ${{ fromJSON(needs.affected.outputs.operators) }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    env:
+      OPERATORS: ${{ matrix.operator }}
+    steps:
+      - uses: actions/checkout@v5
+        with: {persist-credentials: false}
+      - uses: ./.github/actions/setup
+      - run: make "lint-$OPERATORS" "chart-lint-$OPERATORS" "test-$OPERATORS" vulncheck demo
+
+  # The test module has tests of every operator, so any change can affect it.
+  common:
+    runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
-        with:
-          persist-credentials: false
-      - uses: actions/setup-go@v6
-        with:
-          go-version: "1.26"
-          check-latest: true
-          cache-dependency-path: "**/go.sum"
-      - uses: mamba-org/setup-micromamba@v2
-        if: runner.os == 'Linux'
-      - run: make ${{ matrix.target }}
+        with: {persist-credentials: false}
+      - uses: ./.github/actions/setup
+      - run: make verify workflow-lint lint-shared lint-test test-shared test-test
