@@ -1,2 +1,4 @@
-demo-needs-gcp-managed-operator: bin/test/gkesim $(TOOLS)/etcd $(TOOLS)/kube-apiserver $(TOOLS)/cluster-api $(TOOLS)/manifests/cluster-api
-e2e-needs-gcp-managed-operator: $(TOOLS)/clusterctl
+# The simulator runs an API server of its own.
+bin/test/gkesim: $(TOOLS)/etcd $(TOOLS)/kube-apiserver
+
+e2e-needs-gcp-managed-operator: $(TOOLS)/clusterctl clusterctl-gcp-managed-operator
