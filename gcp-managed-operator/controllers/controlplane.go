@@ -92,10 +92,15 @@ func syncCluster(ctx context.Context, p *pass, controlPlane *infrav1.GCPManagedC
 	}
 	to := p.gke(path, "")
 	if state := live.GetStatus(); state == pb.Cluster_PROVISIONING || state == pb.Cluster_STOPPING || state == pb.Cluster_ERROR {
-		setUnavailable(controlPlane, "The GKE cluster is in state "+state.String())
-		err := awaitTransition(ctx, p, to, "The GKE cluster is in state "+state.String())
+		// Available is the one condition that the Cluster mirrors, so it carries the cause.
+		message := "The GKE cluster is in state " + state.String()
+		if state == pb.Cluster_ERROR {
+			message += ": " + clusterTrouble(live)
+		}
+		setUnavailable(controlPlane, message)
+		err := awaitTransition(ctx, p, to, message)
 		if state == pb.Cluster_ERROR && controlPlane.Status.Operation == nil {
-			return stallFor(time.Minute, infrav1.ReasonUnhealthy, "The GKE cluster has failed, and is created anew once GKE or you have deleted it: %s", clusterTrouble(live))
+			return stallFor(time.Minute, infrav1.ReasonUnhealthy, "%s (it is created anew once GKE or you have deleted it)", message)
 		}
 		return err
 	}

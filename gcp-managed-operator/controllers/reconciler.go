@@ -9,8 +9,10 @@ import (
 	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/tools/events"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -99,7 +101,7 @@ func (r *Reconciler) run(ctx context.Context, request reconcile.Request, obj obj
 	}
 
 	summarize(obj, err, steps.readyMessage)
-	if err := status.Write(ctx, r.Client, r.Recorder, before, obj); err != nil {
+	if err := status.Write(ctx, r.Client, progressRecorder{r.Recorder}, before, obj); err != nil {
 		return reconcile.Result{}, err
 	}
 	return r.result(obj, err)
@@ -171,6 +173,20 @@ func (r *Reconciler) result(obj object, err error) (reconcile.Result, error) {
 		return status.Result(err)
 	}
 	return reconcile.Result{RequeueAfter: min(cmp.Or(failure.After, next), next)}, nil
+}
+
+// progressRecorder keeps ordinary progress from being a Warning. A pool loses Ready with no new
+// generation whenever its MachinePool is edited, which status.Write takes for a fault.
+type progressRecorder struct{ events.EventRecorder }
+
+func (r progressRecorder) Eventf(regarding, related runtime.Object, eventType, reason, action, note string, args ...any) {
+	switch reason {
+	case infrav1.ReasonApplying:
+		return // The change has an Event of its own.
+	case infrav1.ReasonWaitingForOperation, infrav1.ReasonChangeHeld:
+		eventType = corev1.EventTypeNormal
+	}
+	r.EventRecorder.Eventf(regarding, related, eventType, reason, action, note, args...)
 }
 
 func summarize(obj object, err error, readyMessage string) {

@@ -8,9 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/rest"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	bootstrapv1 "github.com/quintet-operators/quintet/gcp-managed-operator/api/bootstrap/v1beta1"
@@ -46,6 +48,14 @@ func NewOperator(version string) (*bootstrap.Operator, *cobra.Command) {
 	operator := bootstrap.New(Name, version)
 	operator.Configure = func(options *manager.Options) error { return s.configure(operator, options) }
 	operator.Setup = s.setup
+	operator.LoadRESTConfig = func(kubeconfig string) (*rest.Config, error) {
+		config, err := bootstrap.LoadRESTConfig(kubeconfig)
+		if err == nil {
+			// The API server dislikes the finalizers' names, which have to stay, and says so for every object.
+			config.WarningHandlerWithContext = log.NewKubeAPIWarningLogger(log.KubeAPIWarningLoggerOptions{Deduplicate: true})
+		}
+		return config, err
+	}
 
 	command := operator.Command()
 	command.Short = "Runs GKE clusters and node pools for Cluster API."

@@ -88,7 +88,7 @@ func (c *Cluster) initialNetwork(cluster *pb.Cluster) {
 	if private.ControlPlaneCIDRBlock != "" {
 		cluster.PrivateClusterConfig = &pb.PrivateClusterConfig{
 			MasterIpv4CidrBlock: private.ControlPlaneCIDRBlock,
-			EnablePrivateNodes:  isTrue(private.EnablePrivateNodes), //nolint:staticcheck // GKE refuses a value that differs from the newer field's.
+			EnablePrivateNodes:  isTrue(private.EnablePrivateNodes), // GKE refuses a value that differs from the newer field's.
 		}
 	}
 }

@@ -70,7 +70,7 @@ func drawSpec(t *rapid.T, choices [][]string) string {
 }
 
 // settle applies the first change of each plan until there is none, and returns all that was ever managed.
-func settle(t *rapid.T, managed *[]string, plan func() Plan[proto.Message], apply func(proto.Message)) (ever []string) {
+func settle[R any](t *rapid.T, managed *[]string, plan func() Plan[R], apply func(R)) (ever []string) {
 	for range 40 {
 		next := plan()
 		*managed, ever = next.Managed, append(ever, next.Managed...)
@@ -83,7 +83,7 @@ func settle(t *rapid.T, managed *[]string, plan func() Plan[proto.Message], appl
 		if first := next.Changes[0]; first.Held+first.Impossible != "" {
 			t.Fatalf("the first change cannot be made: %+v", first)
 		}
-		apply(proto.Clone(next.Changes[0].Request))
+		apply(next.Changes[0].Request)
 	}
 	t.Fatalf("no end to the changes: %v", summaries(plan()))
 	return nil
@@ -101,7 +101,7 @@ func TestAnyClusterSpecConvergesAndThenPlansNothing(t *testing.T) {
 				cluster.Live, cluster.Managed = live, managed
 				return cluster.Plan()
 			}
-			ever = append(ever, settle(t, &managed, plan, func(request proto.Message) { live, calls = applyToCluster(t, live, request), calls+1 })...)
+			ever = append(ever, settle(t, &managed, plan, func(request proto.Message) { live, calls = applyToCluster(t, live, proto.Clone(request)), calls+1 })...)
 			if creating && calls != 1 {
 				t.Fatalf("creation took %d calls", calls)
 			}
@@ -129,7 +129,7 @@ func TestAnyPoolSpecConvergesAndThenPlansNothing(t *testing.T) {
 				pool.Managed, pool.Size = managed, pool.Live().GetInitialNodeCount()*int32(len(pool.Live().GetLocations()))
 				return pool.Plan()
 			}
-			ever = append(ever, settle(t, &managed, plan, func(request proto.Message) { applyToPool(t, cluster, request); calls++ })...)
+			ever = append(ever, settle(t, &managed, plan, func(request proto.Message) { applyToPool(t, cluster, proto.Clone(request)); calls++ })...)
 			if creating && calls != 1 {
 				t.Fatalf("creation took %d calls", calls)
 			}

@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	networksField   = "master_authorized_networks_config"
-	impliedNetworks = networksField + ".enabled"
+	networksField    = "master_authorized_networks_config"
+	googleCIDRsField = networksField + ".gcp_public_cidrs_access_enabled"
+	impliedNetworks  = networksField + ".enabled"
 )
 
 type (
@@ -94,9 +95,11 @@ func (c *Cluster) planIPEndpoints(p *gkePlanner, live *ipEndpoints) {
 		})
 	})
 	if wanted != nil {
-		setting(p, networksField+".gcp_public_cidrs_access_enabled", wanted.GcpPublicCidrsAccessEnabled, networks.GetGcpPublicCidrsAccessEnabled(), false, func(v bool) proto.Message {
+		setting(p, googleCIDRsField, wanted.GcpPublicCidrsAccessEnabled, networks.GetGcpPublicCidrsAccessEnabled(), false, func(v bool) proto.Message {
 			return c.updateEndpoints(func(_ *dnsEndpoint, ip *ipEndpoints) { ip.AuthorizedNetworksConfig.GcpPublicCidrsAccessEnabled = &v })
 		})
+	} else if p.wasManaged.Has(googleCIDRsField) && networks.GetGcpPublicCidrsAccessEnabled() {
+		p.managed.Insert(googleCIDRsField) // It means nothing without a list, and is cleared when there is one again.
 	}
 }
 

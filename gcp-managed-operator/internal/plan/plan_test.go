@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"errors"
 	"flag"
 	"os"
 	"testing"
@@ -18,7 +19,7 @@ var now = time.Date(2025, time.June, 1, 0, 0, 0, 0, time.UTC)
 
 func TestMain(m *testing.M) {
 	// The command line is parsed later, and can choose another seed.
-	if err := flag.Set("rapid.seed", "1"); err != nil {
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "300")); err != nil {
 		panic(err)
 	}
 	os.Exit(m.Run())

@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 	"google.golang.org/grpc/codes"
 	grpcstatus "google.golang.org/grpc/status"
+	"k8s.io/apimachinery/pkg/types"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -291,6 +292,7 @@ func TestAClusterThatFailsToBeCreatedSaysWhyAndCanBeDeleted(t *testing.T) {
 	f.start()
 	f.create()
 	f.reports(f.controlPlane, status.Stalled, infrav1.ReasonUnhealthy, "GCE_QUOTA_EXCEEDED")
+	f.Expect(f.controlPlane.Status.Conditions).To(ContainElement(And(HaveField("Type", "Available"), HaveField("Message", ContainSubstring("GCE_QUOTA_EXCEEDED")))))
 	f.deleteAll()
 	f.Expect(f.gke()).To(BeNil())
 }
@@ -355,4 +357,31 @@ func TestReplicasThatDoNotDivideAreRoundedUpAndReported(t *testing.T) {
 	f.patch(f.machinePool, "spec: {failureDomains: [us-central1-a, us-central1-f]}")
 	f.hasReplicas(2)
 	f.ready(f.pool)
+}
+
+func TestClearingPendingChangesRetriesAStalledOne(t *testing.T) {
+	f := newFixture(t)
+	f.provision()
+	f.inject(gkesim.Fault{Method: "UpdateNodePool", Effect: gkesim.Ignore, Times: 1})
+	f.patch(f.pool, "spec: {kubernetesLabels: {a: b}}")
+	f.reports(f.pool, status.Stalled, infrav1.ReasonChangeStalled, "kubernetesLabels")
+	f.Expect(kube.Status().Patch(t.Context(), f.pool, client.RawPatch(types.MergePatchType, []byte(`{"status":{"pendingChanges":null}}`)))).To(Succeed())
+	f.patch(f.pool, "metadata: {annotations: {retry: now}}")
+	f.ready(f.pool)
+}
+
+func TestWhatIsDeletedBehindItsBackIsCreatedAgain(t *testing.T) {
+	f := newFixture(t)
+	f.provision(oftenSyncing)
+	_, err := f.sim.Container().DeleteNodePool(t.Context(), &pb.DeleteNodePoolRequest{Name: f.path() + "/nodePools/" + f.pool.Name})
+	f.Expect(err).NotTo(HaveOccurred())
+	f.Eventually(func() gkesim.Calls { return f.calls().Of("CreateNodePool") }).Should(HaveLen(1))
+	f.hasReplicas(3)
+	f.idle()
+
+	_, err = f.sim.Container().DeleteCluster(t.Context(), &pb.DeleteClusterRequest{Name: f.path()})
+	f.Expect(err).NotTo(HaveOccurred())
+	f.Eventually(func() gkesim.Calls { return f.calls().Of("CreateCluster") }).Should(HaveLen(2))
+	f.hasReplicas(3)
+	f.allReady()
 }
