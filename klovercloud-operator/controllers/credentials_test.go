@@ -240,3 +240,20 @@ func TestARemovedRemoteAgentLosesItsSecretButACopyStays(t *testing.T) {
 	f.settle(cd)
 	f.Expect(f.isAbsent(&corev1.Secret{}, "backup")).To(BeFalse())
 }
+
+func TestUsersSecretsStayOutOfTheCache(t *testing.T) {
+	f := parallelFixture(t)
+	operator := f.startOperator(nil)
+	f.createSecret("unrelated", nil)
+	f.createSecret("login", map[string]string{"password": "p"})
+	f.install(func(s *v1alpha1.KlovercloudCDSpec) {
+		s.DB.Password, s.DB.PasswordSecretRef = "", &v1alpha1.SecretKeyRef{Name: "login"}
+	})
+
+	var cached corev1.SecretList
+	f.Eventually(func(g Gomega) {
+		g.Expect(operator.base.Client.List(t.Context(), &cached, client.InNamespace(f.namespace))).To(Succeed())
+		g.Expect(cached.Items).To(ContainElement(HaveField("Name", "cd-event-bank")))
+	}).Should(Succeed())
+	f.Expect(cached.Items).To(HaveEach(HaveField("Name", HavePrefix("cd-"))))
+}

@@ -9,7 +9,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quintet-operators/quintet/klovercloud-operator/api/v1alpha1"
-	"github.com/quintet-operators/quintet/klovercloud-operator/internal/keys"
 	"github.com/quintet-operators/quintet/klovercloud-operator/internal/platform"
 	"github.com/quintet-operators/quintet/shared/apply"
 	"github.com/quintet-operators/quintet/shared/status"
@@ -58,63 +57,6 @@ func (r *KlovercloudCDReconciler) credentials(
 		status.Remove(cd, v1alpha1.CredentialsIgnored)
 	}
 	return credentials, nil
-}
-
-// ensureKeys returns the install's keys, after making those that are missing or due for rotation.
-func (r *KlovercloudCDReconciler) ensureKeys(ctx context.Context, cd *v1alpha1.KlovercloudCD, install *platform.Install) (platform.Stored, error) {
-	wanted := cd.Spec.Keys
-	live, ring, err := r.readKeys(ctx, install, r.Client)
-	if err != nil || !ring.Serves(wanted.UserRotation, wanted.AgentRotation) {
-		// A cache that lags must not cause a second set of keys.
-		if live, ring, err = r.readKeys(ctx, install, r.APIReader); err != nil {
-			return platform.Stored{}, err
-		}
-	}
-	if !ring.Serves(wanted.UserRotation, wanted.AgentRotation) {
-		if ring, err = ring.Rotate(wanted.UserRotation, wanted.AgentRotation); err != nil {
-			return platform.Stored{}, err
-		}
-		if err := r.storeKeys(ctx, cd, install.KeysSecret(ring), live); err != nil {
-			return platform.Stored{}, err
-		}
-	}
-	secret := install.KeysSecret(ring)
-	err = r.applyAll(ctx, secret)
-	return platform.Stored{Keys: ring, KeysCreated: secret.CreationTimestamp.Time}, err
-}
-
-func (r *KlovercloudCDReconciler) readKeys(ctx context.Context, install *platform.Install, reader client.Reader) (*corev1.Secret, keys.Ring, error) {
-	secret, err := r.ownSecret(ctx, install.Owner, install.KeysSecretName(), reader)
-	if secret == nil {
-		return nil, keys.Ring{}, err
-	}
-	ring, err := keys.Parse(secret.Data)
-	if err != nil {
-		err = status.Stall(v1alpha1.ReasonInvalidKeys,
-			"the Secret %s is damaged: %w. Restore it, or delete it to get new keys, which ends all logins and tokens", secret.Name, err)
-	}
-	return secret, ring, err
-}
-
-// storeKeys writes new keys only if nothing else has since live was read.
-func (r *KlovercloudCDReconciler) storeKeys(ctx context.Context, cd *v1alpha1.KlovercloudCD, desired, live *corev1.Secret) error {
-	if live == nil {
-		// An owner reference that was not applied could not be replaced after a restore changes the UID.
-		desired.OwnerReferences = nil
-		err := r.Client.Create(ctx, desired)
-		if err == nil && len(cd.Status.Components) > 0 {
-			r.Recorder.Eventf(cd, desired, corev1.EventTypeWarning, "KeysLost", "GenerateKeys",
-				"The Secret %s was deleted. New keys end all logins, and remote agents need their Secrets again.", desired.Name)
-		}
-		return err
-	}
-	patch := client.MergeFromWithOptions(live.DeepCopy(), client.MergeFromWithOptimisticLock{})
-	live.Data = desired.Data
-	err := r.Client.Patch(ctx, live, patch)
-	if err == nil {
-		r.Recorder.Eventf(cd, live, corev1.EventTypeNormal, "KeysRotated", "RotateKeys", "The Secret %s has the keys that spec.keys asks for.", live.Name)
-	}
-	return err
 }
 
 // ownSecret returns the Secret from the first reader that has it, or nil. It refuses one that is

@@ -39,6 +39,44 @@ func TestEveryOriginalFieldIsInTheSchemaWithItsType(t *testing.T) {
 	}
 }
 
+func TestAManifestInTheOriginalsStyleGetsReady(t *testing.T) {
+	f := parallelFixture(t)
+	obj := &unstructured.Unstructured{}
+	f.Expect(yaml.Unmarshal([]byte(`
+apiVersion: base.cd.klovercloud.com/v1alpha1
+kind: KlovercloudCD
+metadata: {name: old}
+spec:
+  version: v0.0.1-beta
+  db: {type: MONGO, server_url: 10.0.0.5, server_port: "27017/?authSource=admin", user_name: u, password: p}
+  security:
+    size: 1
+    user: {first_name: A, last_name: B, email: a@example.com, password: p, phone: "", company_name: C}
+    mail_server_host_email: ""
+    mail_server_host_email_secret: ""
+    smtp_host: ""
+    smtp_port: ""
+  api_service: {size: 1, resources: {requests: {cpu: 66m, memory: 256Mi}, limits: {cpu: 1}}}
+  integration_manager:
+    size: 1
+    per_day_total_process: "200"
+    concurrent_process: ""
+    github_webhook_consuming_url: http://cd.example.com/api/v1/githubs
+    bitbucket_webhook_consuming_url: ""
+    pipeline_purging: ENABLE
+  event_bank: {size: 1}
+  core_engine: {size: 1, number_of_concurrent_process: 0}
+  light_house: {enabled: "false", command: {size: 1}, query: {size: 1}}
+  agent: {size: 1, pull_size: "5", light_house_enabled: "false", token: "", event_store_url: "", terminal_base_url: ""}
+  terminal: {enabled: "false", size: 0}
+`), obj)).To(Succeed())
+	obj.SetNamespace(f.namespace)
+	f.Expect(k8s.Create(t.Context(), obj, client.FieldValidation("Strict"))).To(Succeed())
+	f.settle(&v1alpha1.KlovercloudCD{ObjectMeta: f.meta("old")})
+	f.Expect(f.templates()).To(HaveLen(6))
+	f.Expect(f.env("old-security")).To(HaveKeyWithValue("MONGO_PORT", "27017/?authSource=admin"))
+}
+
 func TestTheSamplesAreAccepted(t *testing.T) {
 	f := parallelFixture(t)
 	dir := operatortest.Path("deploy", "samples", platform.Operator)

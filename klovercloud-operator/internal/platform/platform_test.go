@@ -226,6 +226,17 @@ func TestBuildsNeverRunBesideTheKeysOrInANamespaceThatThePolicyForbids(t *testin
 	g.Expect(access.Refused).To(MatchError(And(ContainSubstring("createBuildNamespaces"), ContainSubstring(`add "*"`), ContainSubstring(`add "a"`))))
 }
 
+func TestInstallsOfOneNameInTwoNamespacesShareNoBinding(t *testing.T) {
+	g := NewWithT(t)
+	one, other := install(g, `{agent: {light_house_enabled: "true"}}`), install(g, `{agent: {light_house_enabled: "true"}}`)
+	other.Namespace = "other"
+	policy := platform.Policy{Inventory: []string{one.Namespace, other.Namespace}}
+	first, second := platform.NewInstall(one).Access(policy), platform.NewInstall(other).Access(policy)
+	g.Expect(first.Bindings).To(HaveLen(1))
+	g.Expect(second.Bindings).To(HaveLen(1))
+	g.Expect(first.Bindings[0].GetName()).NotTo(Equal(second.Bindings[0].GetName()))
+}
+
 func TestAnyDatabaseLoginSurvivesTheConnectionString(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		g := NewWithT(t)

@@ -66,8 +66,9 @@ func TestComponentsGetTheGrantedRightsAndDeletionLeavesNothing(t *testing.T) {
 	} {
 		g.Expect(can(t, namespace, check.account, check.action, check.where)).To(Equal(check.allowed), "%+v", check)
 	}
-	for _, action := range []string{"bind", "escalate", "create"} {
-		g.Expect(can(t, klovercloud.Operator, klovercloud.Operator, action+" clusterroles.rbac.authorization.k8s.io", "")).To(BeFalse())
+	const roles = " clusterroles.rbac.authorization.k8s.io"
+	for _, action := range []string{"bind" + roles, "escalate" + roles, "create" + roles, "create pods/exec", "delete tasks.tekton.dev"} {
+		g.Expect(can(t, klovercloud.Operator, klovercloud.Operator, action, "")).To(BeFalse(), action)
 	}
 
 	g.Expect(s.Client.Delete(t.Context(), cd)).To(Succeed())
