@@ -143,6 +143,8 @@ $(ALL_OPERATORS:%=generate-%): generate-%: $(TOOLS)/controller-gen bin/test/refe
 		$(if $(wildcard $*/api),object crd output:crd:dir=../bin/generated/$*/crds)
 	@mkdir -p bin/generated/$* deploy/charts/$* docs/$* && rm -rf deploy/charts/$*/generated && mv bin/generated/$* deploy/charts/$*/generated
 	$(if $(wildcard $*/api),bin/test/reference crds $* deploy/charts/$*/generated/crds/*.yaml > docs/$*/reference.md)
+	bin/test/reference values $* deploy/charts/$*/values.yaml > docs/$*/values.md
+	bin/test/reference schema $* deploy/charts/$*/values.yaml > deploy/charts/$*/values.schema.json
 
 # The sandbox.
 
