@@ -4,6 +4,7 @@ package config
 
 import (
 	"cmp"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -220,6 +221,14 @@ func (s *Storage) DiskPath() string {
 		return ""
 	}
 	return s.Filesystem.RootPath
+}
+
+// SpoolPath returns the directory that a git storage's downloads pass through, or "" for memory.
+func (s *Storage) SpoolPath() string {
+	if s.Filesystem != nil && s.Filesystem.InMemory != nil {
+		return s.DiskPath()
+	}
+	return os.TempDir()
 }
 
 // Complete fills in the defaults. [Load] calls it.

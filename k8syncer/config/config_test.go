@@ -82,6 +82,8 @@ func TestFilesThatCannotBeMeantAreRefusedWithTheCause(t *testing.T) {
 	aliases := "[" + strings.Repeat("*r,", 1000) + "]"
 	for text, want := range map[string]string{
 		"":                          "syncConfigs: Required",
+		"a:\n\tb: c":                "line 2 is indented with a tab",
+		"a:\u00a0b\nc: d":           "line 1 has a no-break space",
 		"- a":                       "top level: must be a mapping",
 		clean + "---\n" + clean:     "a second YAML document",
 		clean + "syncConfigs: []\n": "already defined",

@@ -72,6 +72,26 @@ func Parse(data []byte) (*Config, error) {
 // An unquoted password that starts with * reads as an alias, which the parser would quote.
 var unknownAnchor = regexp.MustCompile(`unknown anchor '.*' referenced`)
 
+// pasteMistakes are causes of syntax errors that the parser does not name, and that are hard to see.
+var pasteMistakes = []struct {
+	pattern *regexp.Regexp
+	cause   string
+}{
+	{regexp.MustCompile("(?m)^```"), "is a Markdown fence"},
+	{regexp.MustCompile(`(?m)^ *\t`), "is indented with a tab"},
+	{regexp.MustCompile(`\x{A0}`), "has a no-break space"},
+}
+
+func explainSyntax(err error, data []byte) error {
+	text := unknownAnchor.ReplaceAllString(err.Error(), "an alias has no anchor; quote values that start with *")
+	for _, mistake := range pasteMistakes {
+		if at := mistake.pattern.FindIndex(data); at != nil {
+			text += fmt.Sprintf("; line %d %s", 1+bytes.Count(data[:at[0]], []byte("\n")), mistake.cause)
+		}
+	}
+	return errors.New(text)
+}
+
 func soleDocument(data []byte) (*yaml.Node, error) {
 	root := &yaml.Node{Kind: yaml.MappingNode}
 	found := false
@@ -81,7 +101,7 @@ func soleDocument(data []byte) (*yaml.Node, error) {
 		case errors.Is(err, io.EOF):
 			return root, nil
 		case err != nil:
-			return nil, errors.New(unknownAnchor.ReplaceAllString(err.Error(), "an alias has no anchor; quote values that start with *"))
+			return nil, explainSyntax(err, data)
 		case isNull(document.Content[0]):
 		case found:
 			return nil, fmt.Errorf("line %d: a second YAML document begins; the configuration is a single one", document.Line)

@@ -61,7 +61,7 @@ func OpenStorages(cfg *config.Config) (map[string]*Storage, error) {
 func newPersister(definition *config.Storage, filter persist.Filter) (persist.Persister, error) {
 	switch {
 	case definition.Type == config.StorageGit:
-		return gitstore.New(definition.Git, definition.DiskPath(), filter)
+		return gitstore.New(definition.Git, definition.SpoolPath(), filter)
 	case definition.DiskPath() != "":
 		return dirstore.New(definition.DiskPath(), filter), nil
 	case definition.Mock.LogPersisterCallsOnInfoLevel:

@@ -151,6 +151,7 @@ func TestAnEmptyClusterLeavesTheMirrorAloneAndIsRestoredFromIt(t *testing.T) {
 	w.Expect(w.run("restore", "--config=config.yaml", "--age-key-file=key.txt", "--dry-run")).To(ContainSubstring("created: 7, dry run"))
 	w.Expect(w.run("restore", "--config=config.yaml", "--age-key-file=key.txt")).To(HaveSuffix("created: 8\n"))
 	w.Expect(inClear("after")).To(Equal(before))
+	w.Expect(w.run("restore", "--config=config.yaml", "--age-key-file=key.txt", "--overwrite")).To(HaveSuffix("replaced: 6, exists: 1\n"))
 	restored, _ := w.live(gear)()
 	w.Expect(w.live(login)()).To(ContainSubstring(regexp.MustCompile(`"uid":"[^"]+"`).FindString(restored)))
 

@@ -218,7 +218,7 @@ func TestNothingIsPrunedWhenAListFailsHalfwayOrIsForbidden(t *testing.T) {
 	w.delete(gone)
 
 	w.api.set(func(response http.ResponseWriter, r *http.Request) bool {
-		r.URL.RawQuery = strings.Replace(r.URL.RawQuery, "limit=500", "limit=1", 1)
+		r.URL.RawQuery = strings.Replace(r.URL.RawQuery, "limit=250", "limit=1", 1)
 		if r.URL.Query().Has("continue") {
 			http.Error(response, "second page", http.StatusInternalServerError)
 		}

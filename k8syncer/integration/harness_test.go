@@ -182,7 +182,8 @@ func (w *world) command(args ...string) *exec.Cmd {
 
 // run runs a command to its end. If it fails, its output is in the error.
 func (w *world) run(args ...string) (string, error) {
-	output, err := w.command(args...).CombinedOutput()
+	command := w.command(args...)
+	output, err := command.CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("%v: %s", command.ProcessState, output)
 	}

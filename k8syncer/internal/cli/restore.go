@@ -150,7 +150,7 @@ func (a *app) read(ctx context.Context, source origin) (persist.Files, error) {
 		if source.branch != "" {
 			storage.Git.Branch = source.branch
 		}
-		store, err := gitstore.New(storage.Git, "", filter)
+		store, err := gitstore.New(storage.Git, os.TempDir(), filter)
 		if err != nil {
 			return nil, err
 		}
@@ -182,8 +182,9 @@ func (a *app) locate(source origin) (*config.Storage, persist.Filter, error) {
 	if err != nil {
 		return nil, persist.Filter{}, err
 	}
+	used := slices.DeleteFunc(cfg.StorageDefinitions, func(s config.Storage) bool { return len(cfg.DirsOf(s.Name)) == 0 })
 	var names []string
-	for _, storage := range cfg.StorageDefinitions {
+	for _, storage := range used {
 		names = append(names, storage.Name)
 	}
 	i := slices.Index(names, source.storage)
@@ -193,6 +194,6 @@ func (a *app) locate(source origin) (*config.Storage, persist.Filter, error) {
 	if i < 0 {
 		return nil, persist.Filter{}, fmt.Errorf("pass --storage with one of: %s", strings.Join(names, ", "))
 	}
-	storage := &cfg.StorageDefinitions[i]
+	storage := &used[i]
 	return storage, persist.Filter{Dirs: cfg.DirsOf(storage.Name), Suffixes: []string{layout.New(storage.Filesystem).Suffix}}, nil
 }

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 
 	"github.com/go-logr/logr"
@@ -50,6 +51,11 @@ func New(version string) *cobra.Command {
 	root.Example = `  k8syncer export --output ./mirror     # try it: write the cluster to a directory, once
   k8syncer --config config.yaml         # keep the storages up to date`
 	root.PreRunE = func(*cobra.Command, []string) (err error) {
+		// The heap is mostly the text of files, which a collection need not scan.
+		// So collecting often is cheap, and the default would double it for little.
+		if os.Getenv("GOGC") == "" {
+			debug.SetGCPercent(20)
+		}
 		cfg, err = a.loadConfig()
 		return err
 	}

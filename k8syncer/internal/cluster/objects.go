@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	pageSize     = "500"
+	pageSize     = "250"
 	watchTimeout = 5 * time.Minute
 )
 

@@ -125,8 +125,12 @@ func readCommit(from objects, hash plumbing.Hash) (*object.Commit, error) {
 
 // Persist implements [persist.Persister]. It makes one commit, unless the tree stays the same.
 func (s *Store) Persist(ctx context.Context, changes []persist.Change) error {
-	b := builder{refused: persist.PartialError{}}
-	root := b.apply(s.root, "", changes)
+	b := builder{refused: persist.PartialError{}, added: make([]newObject, 0, len(changes)+8)}
+	all := make([]*persist.Change, len(changes))
+	for i := range changes {
+		all[i] = &changes[i]
+	}
+	root := b.apply(s.root, "", all)
 	if root != s.root {
 		commit, err := s.newCommit(root.hash, b.applied)
 		if err != nil {
@@ -144,7 +148,7 @@ func (s *Store) Persist(ctx context.Context, changes []persist.Change) error {
 	return nil
 }
 
-func (s *Store) newCommit(root plumbing.Hash, changes []persist.Change) (newObject, error) {
+func (s *Store) newCommit(root plumbing.Hash, changes []*persist.Change) (newObject, error) {
 	author := object.Signature{Name: s.cfg.Commit.AuthorName, Email: s.cfg.Commit.AuthorEmail, When: time.Now().UTC()}
 	commit := object.Commit{Author: author, Committer: author, TreeHash: root, Message: s.message.Render(changes)}
 	if !s.head.IsZero() {

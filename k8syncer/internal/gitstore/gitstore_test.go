@@ -307,6 +307,38 @@ func TestNoErrorHoldsATokenFromTheURL(t *testing.T) {
 	}
 }
 
+func TestALargePushIsStreamedAndFollowsARenamedRepository(t *testing.T) {
+	r := newRemote(t)
+	r.cfg.URL, r.cfg.Auth = strings.Replace(r.cfg.URL, "repo.git", "old.git", 1), &config.Auth{Password: "token"}
+	var streamed atomic.Bool
+	r.before = func(w http.ResponseWriter, request *http.Request) bool {
+		_, password, _ := request.BasicAuth()
+		streamed.Store(request.ContentLength < 0 && password == "token")
+		moved := strings.HasPrefix(request.URL.Path, "/old.git")
+		if moved {
+			http.Redirect(w, request, strings.Replace(request.URL.RequestURI(), "old", "repo", 1), http.StatusMovedPermanently)
+		}
+		return moved
+	}
+	noise := make([]byte, 2<<20)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
+	r.Expect(r.loaded().Persist(t.Context(), write("a.yaml", string(noise)))).To(Succeed())
+	r.Expect(streamed.Load()).To(BeTrue())
+	r.Expect(r.git("cat-file", "-s", "master:a.yaml")).To(Equal(fmt.Sprint(len(noise))))
+}
+
+func TestCredentialsDoNotFollowARedirectToAnotherServer(t *testing.T) {
+	r := newRemote(t)
+	target := strings.TrimSuffix(r.cfg.URL, "/repo.git")
+	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		http.Redirect(w, request, target+request.URL.RequestURI(), http.StatusFound)
+	}))
+	defer front.Close()
+	r.cfg.URL, r.cfg.Auth = front.URL+"/repo.git", &config.Auth{Password: "token"}
+	r.requirePassword("", http.StatusBadRequest)
+	r.Expect(r.loaded().Persist(t.Context(), write("a.yaml", "x"))).To(MatchError(ContainSubstring("has moved to " + target)))
+}
+
 func TestHTTPSNeedsTheServersCA(t *testing.T) {
 	r := newRemote(t)
 	server := httptest.NewTLSServer(r)

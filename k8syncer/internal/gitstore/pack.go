@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/go-git/go-billy/v5"
 	"github.com/go-git/go-billy/v5/memfs"
@@ -105,26 +104,19 @@ func readPack(r io.Reader, spoolDir string) (objects, error) {
 	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	return fetchedPack{packfile.NewPackfileWithCache(index, nil, file, cache.NewObjectLRU(4*cache.MiByte), 0)}, nil
+	return fetchedPack{packfile.NewPackfileWithCache(index, nil, file, cache.NewObjectLRU(cache.MiByte), 0)}, nil
 }
 
 // newSpool returns a file without a name, which no crash can leave behind.
 func newSpool(dir string) (billy.File, error) {
-	if dir == "" {
-		return memfs.New().Create("pack")
+	if dir != "" {
+		fs := osfs.New(dir)
+		// A container may have nowhere to write, and memory does as well for all but huge repositories.
+		if file, err := fs.TempFile(".", ".k8syncer-pack-"); err == nil {
+			return file, fs.Remove(file.Name())
+		}
 	}
-	if _, err := os.Stat(dir); err != nil {
-		return nil, err
-	}
-	fs := osfs.New(dir)
-	file, err := fs.TempFile(".", ".k8syncer-pack-")
-	if err != nil {
-		return nil, err
-	}
-	if err := fs.Remove(file.Name()); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return file, nil
+	return memfs.New().Create("pack")
 }
 
 func spoolAndIndex(file billy.File, r io.Reader) (*idxfile.MemoryIndex, error) {

@@ -177,6 +177,19 @@ func demultiplex(requested *capability.List, r io.Reader, messages sideband.Prog
 	return demuxer
 }
 
+// readReport returns an error unless the server says that it has moved the branch, and the report if it sent one.
+func readReport(request *packp.ReferenceUpdateRequest, r io.Reader) (*packp.ReportStatus, error) {
+	const unconfirmed = "the remote did not confirm the update"
+	report := packp.NewReportStatus()
+	if err := report.Decode(demultiplex(request.Capabilities, r, request.Progress)); err != nil {
+		return nil, fmt.Errorf("%s: %w", unconfirmed, err)
+	}
+	if err := report.Error(); err != nil || len(report.CommandStatuses) > 0 {
+		return report, err
+	}
+	return nil, errors.New(unconfirmed)
+}
+
 func (s *server) push(ctx context.Context, branch plumbing.ReferenceName, from, to plumbing.Hash, added []newObject) error {
 	refused := false
 	err := s.call(ctx, transport.ReceivePackServiceName, func(ctx context.Context, opened session, advertised *packp.AdvRefs) error {
@@ -202,15 +215,10 @@ func (s *server) push(ctx context.Context, branch plumbing.ReferenceName, from, 
 
 		report, err := opened.(receiver).ReceivePack(ctx, request)
 		refused = report != nil && err != nil
-		switch {
-		case err != nil && messages.Len() > 0:
+		if err != nil && messages.Len() > 0 {
 			return fmt.Errorf("%w; the remote says: %s", err, strings.TrimSpace(messages.String()))
-		case err != nil:
-			return err
-		case report == nil || len(report.CommandStatuses) == 0:
-			return errors.New("the remote did not confirm the update")
 		}
-		return nil
+		return err
 	})
 	if refused { // Servers have no common wording for a race lost at the last moment.
 		if refs, listErr := s.refs(ctx); listErr == nil && refs[branch.String()] != from {

@@ -136,11 +136,11 @@ func (s *sshSession) ReceivePack(_ context.Context, request *packp.ReferenceUpda
 	// A server that stops reading may still say why, so its report goes before our own error.
 	sendErr := request.Encode(s.stdin)
 	_ = s.stdin.Close() // Fails only if the server has finished already.
-	report := packp.NewReportStatus()
-	if err := report.Decode(demultiplex(request.Capabilities, s.stdout, request.Progress)); err != nil {
-		return nil, errors.Join(sendErr, err)
+	report, err := readReport(request, s.stdout)
+	if report == nil {
+		err = errors.Join(sendErr, err)
 	}
-	return report, report.Error()
+	return report, err
 }
 
 func (s *sshSession) Close() error {

@@ -157,16 +157,16 @@ func readAll(encoded plumbing.EncodedObject) ([]byte, error) {
 // builder derives a new tree from an old one, and collects the objects that are new.
 type builder struct {
 	added   []newObject
-	applied []persist.Change
+	applied []*persist.Change
 	refused persist.PartialError
 }
 
 var errInTheWay = errors.New("a file, directory or link of the repository is in the way")
 
 // apply returns old with the changes, whose paths all begin with prefix, or old itself if they change nothing.
-func (b *builder) apply(old *tree, prefix string, changes []persist.Change) *tree {
+func (b *builder) apply(old *tree, prefix string, changes []*persist.Change) *tree {
 	updates := map[string]entry{} // The zero entry removes a name.
-	below := map[string][]persist.Change{}
+	below := map[string][]*persist.Change{}
 	for _, change := range changes {
 		name, _, nested := strings.Cut(change.Path[len(prefix):], "/")
 		switch before := old.lookup(name); {
@@ -204,7 +204,7 @@ func (b *builder) apply(old *tree, prefix string, changes []persist.Change) *tre
 	return t
 }
 
-func (b *builder) file(name string, change persist.Change) entry {
+func (b *builder) file(name string, change *persist.Change) entry {
 	b.applied = append(b.applied, change)
 	if !change.Content.Exists() {
 		return entry{}

@@ -24,7 +24,7 @@ type Data struct {
 
 // Change is one object in a commit.
 type Change struct {
-	persist.Key
+	*persist.Key
 	// Action is "update" or "delete".
 	Action string
 	Path   string
@@ -42,7 +42,7 @@ func Parse(text string) (*Template, error) {
 		return nil, err
 	}
 	// A misspelt field shows only when the template runs.
-	if err := parsed.Execute(&strings.Builder{}, Data{Changes: []Change{{}}}); err != nil {
+	if err := parsed.Execute(&strings.Builder{}, Data{Changes: []Change{{Key: &persist.Key{}}}}); err != nil {
 		return nil, err
 	}
 	return &Template{parsed}, nil
@@ -50,7 +50,7 @@ func Parse(text string) (*Template, error) {
 
 // Render returns the message for a commit. Should the template fail on these
 // changes, the message says so: that is no reason to leave them unsaved.
-func (t *Template) Render(changes []persist.Change) string {
+func (t *Template) Render(changes []*persist.Change) string {
 	data := describe(changes)
 	var text strings.Builder
 	if err := t.parsed.Execute(&text, data); err != nil {
@@ -59,7 +59,7 @@ func (t *Template) Render(changes []persist.Change) string {
 	return cmp.Or(strings.TrimSpace(strings.ReplaceAll(text.String(), "\x00", "")), data.Subject) + "\n"
 }
 
-func describe(changes []persist.Change) Data {
+func describe(changes []*persist.Change) Data {
 	data := Data{Changes: make([]Change, 0, len(changes))}
 	counts := map[string]int{}
 	for _, change := range changes {
@@ -71,7 +71,7 @@ func describe(changes []persist.Change) Data {
 			action = "update"
 		}
 		counts[action]++
-		data.Changes = append(data.Changes, Change{Key: change.Key, Action: action, Path: change.Path})
+		data.Changes = append(data.Changes, Change{Key: &change.Key, Action: action, Path: change.Path})
 	}
 	switch updated, deleted := counts["update"], counts["delete"]; {
 	case updated+deleted == 0:

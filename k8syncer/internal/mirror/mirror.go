@@ -169,7 +169,7 @@ type batch struct {
 func (m *Mirror) plan() batch {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	b := batch{entries: make(map[string]*entry, len(m.backlog))}
+	b := batch{changes: make([]persist.Change, 0, len(m.backlog)+len(m.dirs)), entries: make(map[string]*entry, len(m.backlog))}
 	for _, name := range slices.Sorted(maps.Keys(m.dirs)) {
 		b.changes = append(b.changes, m.claim(m.dirs[name])...)
 		b.blocked = errors.Join(b.blocked, m.dirs[name].refusal)

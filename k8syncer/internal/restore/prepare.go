@@ -27,6 +27,12 @@ func whySkip(obj *unstructured.Unstructured) string {
 	return ""
 }
 
+// isReplaceable is false for the kinds whose spec is fixed once they exist.
+func isReplaceable(obj *unstructured.Unstructured) bool {
+	kind := obj.GroupVersionKind().GroupKind().String()
+	return kind != "Pod" && kind != "Job.batch"
+}
+
 // detach removes what ties an object to the cluster that it came from.
 func detach(obj *unstructured.Unstructured) {
 	remove := func(path ...string) { unstructured.RemoveNestedField(obj.Object, path...) }

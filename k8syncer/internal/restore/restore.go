@@ -171,7 +171,7 @@ func (r *restorer) restore(ctx context.Context, i item) (outcome Outcome, reason
 		outcome = Created
 	case err != nil:
 		return "", "", err
-	case r.Overwrite:
+	case r.Overwrite && isReplaceable(obj):
 		outcome = Replaced
 	default:
 		outcome = Exists
@@ -186,7 +186,7 @@ func (r *restorer) restore(ctx context.Context, i item) (outcome Outcome, reason
 	case Created:
 		reason, err = r.create(ctx, objects, obj)
 		if apierrors.IsAlreadyExists(err) { // A controller was quicker.
-			if !r.Overwrite {
+			if !r.Overwrite || !isReplaceable(obj) {
 				return Exists, "", nil
 			}
 			outcome, err = Replaced, replace(ctx, objects, obj)

@@ -27,6 +27,9 @@
 
 {{- $volumes := list (dict "name" "config" "projected" (dict "sources" $sources)) }}
 {{- $mounts := list (dict "name" "config" "mountPath" "/etc/config" "readOnly" true) }}
+{{- /* Downloads from git pass through here. */}}
+{{- $volumes = append $volumes (dict "name" "tmp" "emptyDir" dict) }}
+{{- $mounts = append $mounts (dict "name" "tmp" "mountPath" "/tmp") }}
 {{- with .Values.credentials.secretName }}
   {{- $volumes = append $volumes (dict "name" "credentials" "secret" (dict "secretName" .)) }}
   {{- $mounts = append $mounts (dict "name" "credentials" "mountPath" "/etc/k8syncer" "readOnly" true) }}
