@@ -45,9 +45,14 @@ func (b *Base) run(ctx context.Context, p pass) (reconcile.Result, error) {
 	before := p.object.DeepCopyObject().(status.Object)
 	p.status.ObservedGeneration = p.object.GetGeneration()
 
-	// This comes first, so that neither suspending an object nor breaking it keeps a revoked right.
 	access := p.layout.Access(b.Policy)
-	err := b.revoke(ctx, b.Client, p.layout.Owner, access)
+	var err error
+	if !p.suspended {
+		err = b.grant(ctx, access)
+	}
+	// After granting, so that a replaced binding leaves no gap. But whatever else happens,
+	// so that neither suspending an object nor breaking it keeps a right that was withdrawn.
+	err = errors.Join(err, b.revoke(ctx, b.Client, p.layout.Owner, access))
 
 	var done outcome
 	if p.suspended {
@@ -55,10 +60,9 @@ func (b *Base) run(ctx context.Context, p pass) (reconcile.Result, error) {
 		status.Remove(p.object, status.Reconciling, status.Stalled)
 	} else {
 		// A right that is missing keeps no component from starting.
-		grantErr := b.grant(ctx, access)
 		var convergeErr error
 		done, convergeErr = p.converge()
-		err = errors.Join(convergeErr, err, grantErr, access.Refused)
+		err = errors.Join(convergeErr, err, access.Refused)
 		status.Summarize(p.object, err, done.readyMessage)
 	}
 	return b.result(errors.Join(err, status.Write(ctx, b.Client, b.Recorder, before, p.object)), done.due)

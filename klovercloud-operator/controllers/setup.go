@@ -29,6 +29,7 @@ import (
 	"github.com/quintet-operators/quintet/klovercloud-operator/api/v1alpha1"
 	"github.com/quintet-operators/quintet/klovercloud-operator/internal/platform"
 	"github.com/quintet-operators/quintet/shared/apply"
+	"github.com/quintet-operators/quintet/shared/bootstrap"
 	"github.com/quintet-operators/quintet/shared/status"
 )
 
@@ -91,12 +92,14 @@ func NewBase(mgr manager.Manager, policy platform.Policy) *Base {
 	}
 }
 
-// SetupAll adds the three controllers to mgr.
+// SetupAll adds the three controllers and their metrics to mgr.
 func (b *Base) SetupAll(ctx context.Context, mgr manager.Manager) error {
 	err := errors.Join(
 		(&KlovercloudCDReconciler{b}).SetupWithManager(ctx, mgr),
 		(&ConsoleReconciler{b}).SetupWithManager(ctx, mgr),
 		(&ExternalAgentReconciler{b}).SetupWithManager(ctx, mgr),
+		bootstrap.ExportWhileLeading(mgr, b.Collector()),
+		bootstrap.ExportWhileLeading(mgr, status.Census(mgr.GetCache(), &v1alpha1.KlovercloudCDList{}, &v1alpha1.ConsoleList{}, &v1alpha1.ExternalAgentList{})),
 	)
 	if err != nil {
 		return err

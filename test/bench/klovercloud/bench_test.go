@@ -39,6 +39,15 @@ func BenchmarkOperator(b *testing.B) {
 		b.Logf("%-42s %8.1f", name, value)
 		b.ReportMetric(value, name)
 	}
+	memory := func(size string) {
+		report("rss@"+size+"-MiB", operator.memoryMiB("VmRSS"))
+		report("anonymous@"+size+"-MiB", operator.memoryMiB("RssAnon"))
+	}
+	times := func(name string, values []float64) {
+		slices.Sort(values)
+		report(name+"-median-ms", values[len(values)/2])
+		report(name+"-max-ms", values[len(values)-1])
+	}
 	measure := func(size string) {
 		var ready, service, deployment []float64
 		for range samples {
@@ -47,18 +56,16 @@ func BenchmarkOperator(b *testing.B) {
 			service, deployment = append(service, rig.repairService(cd)), append(deployment, rig.repairDeployment(cd))
 			rig.remove(cd)
 		}
-		for name, values := range map[string][]float64{"ready": ready, "deleted-service": service, "edited-deployment": deployment} {
-			slices.Sort(values)
-			report(fmt.Sprintf("%s@%s-median-ms", name, size), values[samples/2])
-			report(fmt.Sprintf("%s@%s-max-ms", name, size), values[samples-1])
-		}
+		times("ready@"+size, ready)
+		times("deleted-service@"+size, service)
+		times("edited-deployment@"+size, deployment)
 	}
 
 	measure("1")
 	rig.applyAndAwait(rig.newInstall())
-	report("rss@1-MiB", operator.residentMiB())
+	memory("1")
 	rig.createUnrelated()
-	report("rss@1+unrelated-MiB", operator.residentMiB())
+	memory("1+unrelated")
 
 	batch := make([]*v1alpha1.KlovercloudCD, installs-1)
 	for i := range batch {
@@ -66,7 +73,7 @@ func BenchmarkOperator(b *testing.B) {
 	}
 	report("ready-all-at-once-ms/install", rig.applyAndAwait(batch...)/float64(len(batch)))
 	measure("100")
-	report("rss@100+unrelated-MiB", operator.residentMiB())
+	memory("100+unrelated")
 
 	operator.awaitIdle(0)
 	writes := operator.writes()
@@ -78,7 +85,7 @@ func BenchmarkOperator(b *testing.B) {
 	operator = rig.startOperator()
 	operator.awaitIdle(installs)
 	report("writes-after-restart", operator.writes())
-	report("rss@100+unrelated-restarted-MiB", operator.residentMiB())
+	memory("100+unrelated-restarted")
 	b.ReportMetric(0, "ns/op")
 }
 

@@ -158,11 +158,11 @@ func (o operator) awaitIdle(passes int) {
 	o.Eventually(o.metric).WithArguments(`(?:workqueue_depth|controller_runtime_active_workers)\S*`).MustPassRepeatedly(5).Should(BeZero())
 }
 
-func (o operator) residentMiB() float64 {
+// memoryMiB returns a figure of /proc/PID/status.
+func (o operator) memoryMiB(figure string) float64 {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", o.pid))
 	o.Expect(err).NotTo(HaveOccurred())
-	o.b.Logf("anonymous %.1f MiB, mapped from the binary %.1f MiB", sum(status, `RssAnon:\s+(\d+)`)/1024, sum(status, `RssFile:\s+(\d+)`)/1024)
-	return sum(status, `VmRSS:\s+(\d+)`) / 1024
+	return sum(status, figure+`:\s+(\d+)`) / 1024
 }
 
 func sum(text []byte, pattern string) (total float64) {
