@@ -5,6 +5,8 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/labels"
@@ -21,6 +23,10 @@ import (
 var version string
 
 func main() {
+	// The heap is nearly all cache, and the default would let it grow to twice that.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(25)
+	}
 	bootstrap.Run(newCommand())
 }
 

@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/client-go/tools/events"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -29,7 +28,7 @@ const defaultAPIServerPort = 6443
 // +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=clusters,verbs=get;list;watch
 // +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=machines,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=externaldns.k8s.io,resources=dnsendpoints,verbs=list;watch;create;update;delete
-// +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
+// +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create
 
 // ClusterReconciler keeps one DNSEndpoint for each Cluster, and a pre-drain hook on each Machine in it.
 // Call Configure on the manager's options, and then SetupWithManager.
@@ -40,11 +39,15 @@ type ClusterReconciler struct {
 
 	client    client.Client
 	apiReader client.Reader
-	recorder  events.EventRecorder
 	prober    *probe.Prober
 	reports   reports
 	// deleted holds the keys of Clusters that were seen to be deleted, until their DNSEndpoint is.
 	deleted sync.Map
+
+	machinesByCluster index[*clusterv1.Machine]
+	// These two are by DNS name: the Clusters that want it, and the DNSEndpoints that hold it.
+	clustersByName  index[*clusterv1.Cluster]
+	endpointsByName index[*externaldns.DNSEndpoint]
 }
 
 // Reconcile brings one Cluster's record and hooks up to date.
@@ -68,23 +71,17 @@ func (r *ClusterReconciler) reconcile(ctx context.Context, key client.ObjectKey)
 	if clusterPaused(cluster) {
 		return nil
 	}
-	var machines clusterv1.MachineList
-	if err := r.client.List(ctx, &machines, client.InNamespace(key.Namespace), indexed{clusterIndex, key.Name}); err != nil {
-		return err
-	}
 
+	machines := r.machinesByCluster.find(key.String())
 	intent := r.intentOf(cluster)
 	managed := len(intent.names) > 0 && (current == nil || ours(current))
 	var targets map[string]probe.Target
 	if managed && intent.Probe {
-		targets = probeTargets(cluster, machines.Items, intent, stateOf(current).Machines)
+		targets = probeTargets(cluster, machines, intent, stateOf(current).Machines)
 	}
 	r.prober.Watch(key, targets)
 
-	desired, problems, err := r.GenerateDNSEndpoint(ctx, cluster, machines.Items, current)
-	if err != nil {
-		return err
-	}
+	desired, problems := r.GenerateDNSEndpoint(cluster, machines, current)
 	stored, writeErr := r.write(ctx, cluster, current, desired)
 	if apierrors.IsConflict(writeErr) || apierrors.IsAlreadyExists(writeErr) {
 		return nil // The watch is about to bring the newer DNSEndpoint.
@@ -93,11 +90,11 @@ func (r *ClusterReconciler) reconcile(ctx context.Context, key client.ObjectKey)
 		// Go on to the hooks, or this failure could hang a deletion.
 		problems = append(problems, problemf(ReasonWriteFailed, "%v", writeErr))
 	}
-	r.report(cluster, stored, problems)
+	r.report(ctx, cluster, stored, problems)
 	hooksWanted := managed && intent.Hook && cluster.DeletionTimestamp.IsZero()
 	return errors.Join(writeErr,
-		r.reconcileHooks(ctx, machines.Items, stored, intent, hooksWanted),
-		r.releaseStrays(ctx, machines.Items, current))
+		r.reconcileHooks(ctx, machines, stored, intent, hooksWanted),
+		r.releaseStrays(ctx, machines, current))
 }
 
 // write stores desired, or deletes current if desired is nil. It returns what is stored afterwards.
@@ -141,7 +138,7 @@ func (r *ClusterReconciler) reconcileMissing(ctx context.Context, key client.Obj
 		case seenDeleted || ownedByCluster(endpoint):
 			err = r.delete(ctx, endpoint)
 		default:
-			r.report(endpoint, nil, []Problem{problemf(ReasonOrphaned,
+			r.report(ctx, endpoint, nil, []Problem{problemf(ReasonOrphaned,
 				"The Cluster is gone, but may have moved. Delete this DNSEndpoint once nothing depends on it.")})
 			return nil
 		}
@@ -156,7 +153,7 @@ func (r *ClusterReconciler) reconcileMissing(ctx context.Context, key client.Obj
 	return nil
 }
 
-func probeTargets(cluster *clusterv1.Cluster, machines []clusterv1.Machine, intent intent, members record.Members) map[string]probe.Target {
+func probeTargets(cluster *clusterv1.Cluster, machines []*clusterv1.Machine, intent intent, members record.Members) map[string]probe.Target {
 	port := uint16(cmp.Or(cluster.Spec.ControlPlaneEndpoint.Port, defaultAPIServerPort))
 	targets := map[string]probe.Target{}
 	for _, machine := range machines {

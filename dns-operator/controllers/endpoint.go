@@ -2,7 +2,6 @@ package controllers
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"net/netip"
 	"slices"
@@ -23,7 +22,7 @@ import (
 
 // GenerateDNSEndpoint returns the DNSEndpoint that a Cluster should have, given its control-plane Machines
 // and the one that it has. Nil stands for none. The problems are for the Cluster's owner. It writes nothing.
-func (r *ClusterReconciler) GenerateDNSEndpoint(ctx context.Context, cluster *clusterv1.Cluster, machines []clusterv1.Machine, current *externaldns.DNSEndpoint) (*externaldns.DNSEndpoint, []Problem, error) {
+func (r *ClusterReconciler) GenerateDNSEndpoint(cluster *clusterv1.Cluster, machines []*clusterv1.Machine, current *externaldns.DNSEndpoint) (*externaldns.DNSEndpoint, []Problem) {
 	intent := r.intentOf(cluster)
 	problems := intent.problems
 	deleting := !cluster.DeletionTimestamp.IsZero()
@@ -33,30 +32,30 @@ func (r *ClusterReconciler) GenerateDNSEndpoint(ctx context.Context, cluster *cl
 			problems = append(problems, problemf(ReasonNotOurs,
 				"DNSEndpoint %s exists and is left alone. To hand it over, label it %s=%s.", current.Name, apply.ManagedByLabel, Name))
 		}
-		return current, problems, nil
+		return current, problems
 	case intent.wantsNoRecord, deleting && (current == nil || len(machines) == 0):
-		return nil, problems, nil
+		return nil, problems
 	case len(intent.names) == 0:
 		// A slip in a flag must not take the records of a whole fleet down.
 		if current != nil {
 			problems = append(problems, problemf(ReasonUnmanaged,
 				"The DNSEndpoint is no longer kept up to date: see --enabled, --domain-filter and the Cluster's host. Delete it if that is meant."))
 		}
-		return boundTo(cluster, current), problems, nil
+		return boundTo(cluster, current), problems
 	case current == nil && len(machines) == 0:
-		return nil, problems, nil
+		return nil, problems
 	}
 
 	previous := stateOf(current)
-	names, conflicts, err := r.claimNames(ctx, cluster, intent.names, current)
-	if problems = append(problems, conflicts...); err != nil || len(names) == 0 {
-		return nil, problems, err
+	names, conflicts := r.claimNames(cluster, intent.names, current)
+	if problems = append(problems, conflicts...); len(names) == 0 {
+		return nil, problems
 	}
 	verdicts := r.prober.Verdicts(client.ObjectKeyFromObject(cluster))
 	members := record.Select(machines, previous.Machines, intent.Addresses, verdicts)
 	problems = append(problems, machineProblems(machines, members, intent.Addresses, verdicts)...)
 	if len(members.Addresses()) == 0 {
-		return boundTo(cluster, current), problems, nil
+		return boundTo(cluster, current), problems
 	}
 	state := record.State{
 		Names:       names,
@@ -64,7 +63,7 @@ func (r *ClusterReconciler) GenerateDNSEndpoint(ctx context.Context, cluster *cl
 		Held:        heldSince(machines, previous),
 		CachedUntil: cachedUntil(current, previous, intent.TTL),
 	}
-	return boundTo(cluster, r.render(cluster, intent.Settings, current, previous, state)), problems, nil
+	return boundTo(cluster, r.render(cluster, intent.Settings, current, previous, state)), problems
 }
 
 // render keeps the labels and annotations that others have put on current.
@@ -114,7 +113,7 @@ func entries(names []string, addresses []netip.Addr, s settings.Settings) []exte
 	return endpoints
 }
 
-func heldSince(machines []clusterv1.Machine, previous record.State) map[string]time.Time {
+func heldSince(machines []*clusterv1.Machine, previous record.State) map[string]time.Time {
 	held := map[string]time.Time{}
 	for _, machine := range machines {
 		if machine.DeletionTimestamp.IsZero() {

@@ -8,6 +8,10 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	eventsv1 "k8s.io/api/events/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/reference"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -47,7 +51,7 @@ func problemf(reason, format string, args ...any) Problem {
 	return Problem{Reason: reason, Message: fmt.Sprintf(format, args...)}
 }
 
-func machineProblems(machines []clusterv1.Machine, members record.Members, filter record.Filter, probes map[string]record.Health) []Problem {
+func machineProblems(machines []*clusterv1.Machine, members record.Members, filter record.Filter, probes map[string]record.Health) []Problem {
 	var problems []Problem
 	for _, machine := range machines {
 		picked, malformed := filter.Pick(machine.Status.Addresses)
@@ -68,8 +72,7 @@ func machineProblems(machines []clusterv1.Machine, members record.Members, filte
 }
 
 // report updates the metrics of a Cluster or a stray DNSEndpoint, and warns of each problem once.
-func (r *ClusterReconciler) report(object client.Object, endpoint *externaldns.DNSEndpoint, problems []Problem) {
-	// The recorder would fold Events of one reason into the first, and lose the other messages.
+func (r *ClusterReconciler) report(ctx context.Context, object client.Object, endpoint *externaldns.DNSEndpoint, problems []Problem) {
 	messages := map[string][]string{}
 	for _, problem := range problems {
 		messages[problem.Reason] = append(messages[problem.Reason], problem.Message)
@@ -81,7 +84,7 @@ func (r *ClusterReconciler) report(object client.Object, endpoint *externaldns.D
 	known := r.reports.swap(client.ObjectKeyFromObject(object), stateOf(endpoint).Machines, problems)
 	for _, problem := range problems {
 		if !slices.Contains(known, problem) {
-			r.recorder.Eventf(object, nil, corev1.EventTypeWarning, problem.Reason, "Publish", "%s", fitNote(problem.Message))
+			r.emit(ctx, object, corev1.EventTypeWarning, problem.Reason, problem.Message)
 		}
 	}
 }
@@ -101,7 +104,7 @@ var explanations = map[record.Reason]string{
 // announce tells of a write. It says "requested", since only external-dns knows what was published.
 func (r *ClusterReconciler) announce(ctx context.Context, cluster *clusterv1.Cluster, before, after *externaldns.DNSEndpoint) {
 	if after == nil {
-		r.recorder.Eventf(cluster, before, corev1.EventTypeNormal, ReasonRecordDeleted, "Delete", "Deleted the DNSEndpoint.")
+		r.emit(ctx, cluster, corev1.EventTypeNormal, ReasonRecordDeleted, "Deleted the DNSEndpoint.")
 		return
 	}
 	previous, state := stateOf(before).Machines, stateOf(after)
@@ -122,8 +125,30 @@ func (r *ClusterReconciler) announce(ctx context.Context, cluster *clusterv1.Clu
 	}
 	note := strings.Join(append(changes, fmt.Sprintf("Requested %v for %s.",
 		state.Machines.Addresses(), strings.Join(slices.Sorted(maps.Keys(state.Names)), ", "))), " ")
-	log.FromContext(ctx).Info("Changed the DNSEndpoint", "change", note)
-	r.recorder.Eventf(cluster, after, eventType, ReasonRecordChanged, "Publish", "%s", fitNote(note))
+	r.emit(ctx, cluster, eventType, ReasonRecordChanged, note)
+}
+
+// emit logs a note and makes it an Event. client-go's recorder would fold Events of one reason into the
+// first and lose their notes, and would hold each in memory for minutes.
+func (r *ClusterReconciler) emit(ctx context.Context, object client.Object, eventType, reason, note string) {
+	log.FromContext(ctx).Info(fitNote(note), "reason", reason, "object", object.GetName())
+	regarding, err := reference.GetReference(r.client.Scheme(), object)
+	if err == nil {
+		err = r.client.Create(ctx, &eventsv1.Event{
+			ObjectMeta:          metav1.ObjectMeta{Namespace: object.GetNamespace(), GenerateName: object.GetName() + "-"},
+			EventTime:           metav1.NowMicro(),
+			ReportingController: Name,
+			ReportingInstance:   Name,
+			Action:              "Publish",
+			Regarding:           *regarding,
+			Type:                eventType,
+			Reason:              reason,
+			Note:                fitNote(note),
+		}, client.DisableReadYourWritesConsistency)
+	}
+	if err != nil && !apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) {
+		log.FromContext(ctx).Error(err, "Cannot create an Event")
+	}
 }
 
 // fitNote cuts a note to the 1024 bytes beyond which the API server refuses an Event.

@@ -13,11 +13,11 @@ import (
 	"github.com/spf13/pflag"
 	eventsv1 "k8s.io/api/events/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -118,7 +118,7 @@ func (f *fixture) start(args ...string) {
 	operator.Setup = f.reconciler.SetupWithManager
 	operator.Configure = func(options *manager.Options) error {
 		if !f.allNamespaces {
-			options.Cache.DefaultNamespaces = map[string]cache.Config{f.cluster.Namespace: {}}
+			options.Cache.DefaultFieldSelector = fields.OneTermEqualSelector("metadata.namespace", f.cluster.Namespace)
 		}
 		return f.reconciler.Configure(options, labels.SelectorFromSet(labels.Set{shardLabel: f.cluster.Namespace}))
 	}

@@ -29,13 +29,13 @@ const (
 	lookupTimeout  = 2 * time.Second
 )
 
-func (r *ClusterReconciler) reconcileHooks(ctx context.Context, machines []clusterv1.Machine, endpoint *externaldns.DNSEndpoint, intent intent, wanted bool) error {
+func (r *ClusterReconciler) reconcileHooks(ctx context.Context, machines []*clusterv1.Machine, endpoint *externaldns.DNSEndpoint, intent intent, wanted bool) error {
 	state := stateOf(endpoint)
 	var errs []error
-	for i := range machines {
-		machine := &machines[i]
-		// Unlike the list, this read waits for our own earlier patches.
-		if err := r.client.Get(ctx, client.ObjectKeyFromObject(machine), machine); err != nil {
+	for _, cached := range machines {
+		// Unlike the index, this read waits for our own earlier patches.
+		machine := &clusterv1.Machine{}
+		if err := r.client.Get(ctx, client.ObjectKeyFromObject(cached), machine); err != nil {
 			errs = append(errs, client.IgnoreNotFound(err))
 			continue
 		}
@@ -72,8 +72,8 @@ func (r *ClusterReconciler) hold(ctx context.Context, machine *clusterv1.Machine
 		if err := setHook(ctx, r.client, machine.DeepCopy(), new(release.Format(time.RFC3339Nano))); err != nil {
 			return err
 		}
-		r.recorder.Eventf(machine, nil, corev1.EventTypeNormal, ReasonWithdrawn, "Hold",
-			"The address is withdrawn. Clients will have forgotten it at %s.", release.Format(time.RFC3339))
+		r.emit(ctx, machine, corev1.EventTypeNormal, ReasonWithdrawn,
+			fmt.Sprintf("The address is withdrawn. Clients will have forgotten it at %s.", release.Format(time.RFC3339)))
 	}
 	if left := time.Until(release); left > 0 {
 		return keepHolding(left, "clients may still have the address cached")
@@ -90,7 +90,7 @@ func (r *ClusterReconciler) release(ctx context.Context, machine *clusterv1.Mach
 		return err
 	}
 	r.reports.countRelease(reason)
-	r.recorder.Eventf(machine, nil, eventType, reason, "Release", "%s", note)
+	r.emit(ctx, machine, eventType, reason, note)
 	return nil
 }
 
@@ -128,10 +128,10 @@ func (r *ClusterReconciler) stillResolves(ctx context.Context, state record.Stat
 
 // releaseStrays frees the Machines that left the cache without being deleted. Such a one may have
 // lost its control-plane label, and then we would never see its deletion.
-func (r *ClusterReconciler) releaseStrays(ctx context.Context, machines []clusterv1.Machine, endpoint *externaldns.DNSEndpoint) error {
+func (r *ClusterReconciler) releaseStrays(ctx context.Context, machines []*clusterv1.Machine, endpoint *externaldns.DNSEndpoint) error {
 	var errs []error
 	for name, member := range stateOf(endpoint).Machines {
-		cached := slices.ContainsFunc(machines, func(machine clusterv1.Machine) bool { return machine.Name == name })
+		cached := slices.ContainsFunc(machines, func(machine *clusterv1.Machine) bool { return machine.Name == name })
 		if cached || len(member.Addresses) == 0 {
 			continue
 		}

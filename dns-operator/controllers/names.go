@@ -2,8 +2,6 @@ package controllers
 
 import (
 	"cmp"
-	"context"
-	"fmt"
 	"maps"
 	"net/netip"
 	"slices"
@@ -60,7 +58,7 @@ func (o *Options) intentOf(cluster *clusterv1.Cluster) intent {
 
 // claimNames returns the wanted names that are this Cluster's, each with the time from which it has been.
 // external-dns would merge two claims of one name, and send each Cluster's clients to the other.
-func (r *ClusterReconciler) claimNames(ctx context.Context, cluster *clusterv1.Cluster, wanted []string, current *externaldns.DNSEndpoint) (map[string]time.Time, []Problem, error) {
+func (r *ClusterReconciler) claimNames(cluster *clusterv1.Cluster, wanted []string, current *externaldns.DNSEndpoint) (map[string]time.Time, []Problem) {
 	claims, held := stateOf(current).Names, heldNames(current)
 	names := map[string]time.Time{}
 	var problems []Problem
@@ -71,10 +69,8 @@ func (r *ClusterReconciler) claimNames(ctx context.Context, cluster *clusterv1.C
 		} else if !claimed {
 			since = time.Now().UTC()
 		}
-		holder, yield, err := r.otherHolder(ctx, cluster, name, since, slices.Contains(held, name))
+		holder, yield := r.otherHolder(cluster, name, since, slices.Contains(held, name))
 		switch {
-		case err != nil:
-			return nil, nil, err
 		case yield:
 			problems = append(problems, problemf(ReasonNameConflict, "%s is not published for this Cluster, because %s had it first.", name, holder))
 			continue
@@ -83,48 +79,33 @@ func (r *ClusterReconciler) claimNames(ctx context.Context, cluster *clusterv1.C
 		}
 		names[name] = since
 	}
-	return names, problems, nil
+	return names, problems
 }
 
 // otherHolder describes who else has a name, if anybody, and says whether the Cluster must yield it.
-func (r *ClusterReconciler) otherHolder(ctx context.Context, cluster *clusterv1.Cluster, name string, since time.Time, held bool) (holder string, yield bool, err error) {
+func (r *ClusterReconciler) otherHolder(cluster *clusterv1.Cluster, name string, since time.Time, held bool) (holder string, yield bool) {
 	self := client.ObjectKeyFromObject(cluster).String()
-	var endpoints externaldns.DNSEndpointList
-	if err := r.client.List(ctx, &endpoints, indexed{nameIndex, name}); err != nil {
-		return "", false, err
-	}
-	// In a fixed order, so that the message stays the same.
-	slices.SortFunc(endpoints.Items, func(a, b externaldns.DNSEndpoint) int { return byAge(&a, &b) })
-	for _, endpoint := range endpoints.Items {
-		other := client.ObjectKeyFromObject(&endpoint).String()
+	for _, endpoint := range r.endpointsByName.find(name) {
+		other := client.ObjectKeyFromObject(endpoint).String()
 		if other == self {
 			continue
 		}
 		holder = "DNSEndpoint " + other
 		// Both hold a name only after a race, which the earlier claim wins.
-		otherSince, claimed := stateOf(&endpoint).Names[name]
+		otherSince, claimed := stateOf(endpoint).Names[name]
 		if !held || claimed && cmp.Or(otherSince.Compare(since), cmp.Compare(other, self)) < 0 {
-			return holder, true, nil
+			return holder, true
 		}
 	}
-	if held {
-		return holder, false, nil
+	if wanting := r.clustersByName.find(name); !held && len(wanting) > 0 && byAge(wanting[0], cluster) < 0 {
+		return "Cluster " + client.ObjectKeyFromObject(wanting[0]).String(), true
 	}
-
-	var clusters clusterv1.ClusterList
-	if err := r.client.List(ctx, &clusters, indexed{nameIndex, name}); err != nil {
-		return "", false, err
-	}
-	oldest := slices.MinFunc(append(clusters.Items, *cluster), func(a, b clusterv1.Cluster) int { return byAge(&a, &b) })
-	if oldest.UID != cluster.UID {
-		return fmt.Sprint("Cluster ", client.ObjectKeyFromObject(&oldest)), true, nil
-	}
-	return "", false, nil
+	return holder, false
 }
 
 func byAge(a, b client.Object) int {
 	return cmp.Or(a.GetCreationTimestamp().Compare(b.GetCreationTimestamp().Time),
-		cmp.Compare(client.ObjectKeyFromObject(a).String(), client.ObjectKeyFromObject(b).String()))
+		cmp.Compare(a.GetNamespace(), b.GetNamespace()), cmp.Compare(a.GetName(), b.GetName()))
 }
 
 // heldNames returns the names that any DNSEndpoint gives an address, or that one of ours has claimed.

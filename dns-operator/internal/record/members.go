@@ -60,14 +60,14 @@ func (m Members) Addresses() []netip.Addr {
 
 // Select decides which Machines are in the record, given the last decision and the results of any probes.
 // Once the record has had an address, it always has one.
-func Select(machines []clusterv1.Machine, previous Members, filter Filter, probes map[string]Health) Members {
+func Select(machines []*clusterv1.Machine, previous Members, filter Filter, probes map[string]Health) Members {
 	// When no probe succeeds, the fault is more likely in the way to the Machines than in all of them.
 	probesWork := slices.Contains(slices.Collect(maps.Values(probes)), Up)
 
 	candidates := make([]candidate, len(machines))
 	members := make(Members, len(machines))
-	for i := range machines {
-		c := newCandidate(&machines[i], previous, filter)
+	for i, machine := range machines {
+		c := newCandidate(machine, previous, filter)
 		candidates[i] = c
 		probe, probed := probes[c.Name]
 		members[c.Name] = c.member(c.judge(probe, probed, probesWork))

@@ -111,7 +111,7 @@ func condition(conditionType string, status metav1.ConditionStatus, reason strin
 
 // selectFrom runs Select on Machines that are described from the oldest on. "-" stands for one that does not exist.
 func selectFrom(previous record.Members, description string) record.Members {
-	var machines []clusterv1.Machine
+	var machines []*clusterv1.Machine
 	probes := map[string]record.Health{}
 	for i, words := range strings.Split(description, ",") {
 		if strings.TrimSpace(words) == "-" {
@@ -128,7 +128,7 @@ func selectFrom(previous record.Members, description string) record.Members {
 			}
 		}
 		machine.Status.Conditions = record.HealthConditions(machine.Status.Conditions)
-		machines = append([]clusterv1.Machine{machine}, machines...)
+		machines = append([]*clusterv1.Machine{&machine}, machines...)
 	}
 	return record.Select(machines, previous, externalOnly, probes)
 }

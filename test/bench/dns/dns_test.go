@@ -6,6 +6,7 @@ package dns_test
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"net/http"
@@ -35,10 +36,12 @@ const (
 	metricsAddress   = "127.0.0.1:18080"
 )
 
+var largeFleet = flag.Int("clusters", 5000, "Clusters in the larger fleet.")
+
 // BenchmarkFleet takes one reading of each figure, so run it with -benchtime=1x.
 func BenchmarkFleet(b *testing.B) {
 	log.SetLogger(logr.Discard())
-	for _, size := range []int{10, 5000} {
+	for _, size := range []int{10, *largeFleet} {
 		b.Run(fmt.Sprint("clusters=", size), func(b *testing.B) {
 			f := newFleet(b, size)
 			b.ReportMetric(0, "ns/op")

@@ -80,8 +80,13 @@ func (f *fleet) seed() {
 	f.Expect(err).NotTo(HaveOccurred())
 	template := func(keys string, object client.Object, setStatus func()) func(...string) string {
 		f.Expect(c.Create(f.b.Context(), object)).To(Succeed())
-		setStatus()
-		f.Expect(c.Status().Update(f.b.Context(), object)).To(Succeed())
+		if setStatus != nil {
+			setStatus()
+			f.Expect(c.Status().Update(f.b.Context(), object)).To(Succeed())
+		} else {
+			object.SetManagedFields([]metav1.ManagedFieldsEntry{{}})
+			f.Expect(c.Update(f.b.Context(), object)).To(Succeed())
+		}
 		stored, err := f.etcd.Delete(f.b.Context(), keys+object.GetName(), clientv3.WithPrevKV())
 		f.Expect(err).NotTo(HaveOccurred())
 		return func(replacements ...string) string {
@@ -98,7 +103,8 @@ func (f *fleet) seed() {
 		controlPlane.Status = machineStatus("APIServerPodHealthy", "Available", "Ready", "UpToDate", "BootstrapConfigReady", "InfrastructureReady",
 			"NodeHealthy", "NodeReady", "ControllerManagerPodHealthy", "SchedulerPodHealthy", "EtcdPodHealthy", "EtcdMemberHealthy")
 	})
-	copyWorker := template(machineKeys, worker, func() { worker.Status = machineStatus("Ready") })
+	// Workers are bare, since they cost only the API server, which would need gigabytes for them.
+	copyWorker := template(machineKeys, worker, nil)
 
 	for i := range f.size {
 		puts := []clientv3.Op{clientv3.OpPut(clusterKeys+clusterName(i), copyCluster(anyCluster, clusterName(i)))}

@@ -27,7 +27,6 @@ rules:
   - events
   verbs:
   - create
-  - patch
 - apiGroups:
   - externaldns.k8s.io
   resources:
