@@ -14,4 +14,4 @@ metadata:
     cluster.x-k8s.io/provider: infrastructure-gke
 data:
   # Empty means ambient credentials.
-  credentials.json: "${GCP_B64ENCODED_CREDENTIALS:=}"
+  credentials.json: ${GCP_B64ENCODED_CREDENTIALS:=""}
