@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -19,6 +20,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/quintet-operators/quintet/shared/bootstrap"
+	"github.com/quintet-operators/quintet/shared/status"
 	"github.com/quintet-operators/quintet/tenant-operator/api/v1alpha1"
 	"github.com/quintet-operators/quintet/tenant-operator/controllers"
 	"github.com/quintet-operators/quintet/tenant-operator/internal/fleet"
@@ -27,7 +29,9 @@ import (
 //go:embed VERSION
 var version string
 
-func main() {
+func main() { bootstrap.Run(newCommand()) }
+
+func newCommand() *cobra.Command {
 	operator := bootstrap.New(v1alpha1.OperatorName, version)
 	s := &settings{operator: operator}
 	operator.Configure = func(options *manager.Options) error { return controllers.ConfigureManager(options, operator.Selector) }
@@ -35,7 +39,7 @@ func main() {
 	command := operator.Command()
 	command.Short = "Runs a Kubernetes control plane for each Tenant, as Pods on a shared etcd"
 	s.addFlags(command.Flags())
-	bootstrap.Run(command)
+	return command
 }
 
 type settings struct {
@@ -86,7 +90,12 @@ func (s *settings) setup(ctx context.Context, mgr manager.Manager) error {
 		Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Recorder: recorder, Fleet: hosts,
 		Selector: s.operator.Selector, Concurrency: s.clusterConcurrency, Now: time.Now,
 	}
-	return errors.Join(tenants.SetupWithManager(mgr), clusters.SetupWithManager(mgr))
+	return errors.Join(
+		tenants.SetupWithManager(mgr),
+		clusters.SetupWithManager(mgr),
+		bootstrap.ExportWhileLeading(mgr, status.Census(mgr.GetCache(), &v1alpha1.TenantList{})),
+		bootstrap.ExportWhileLeading(mgr, controllers.Metrics{Cache: mgr.GetCache(), Selector: s.operator.Selector}),
+	)
 }
 
 // defaultClusterSpec returns nil if there is to be no default Cluster.

@@ -61,12 +61,12 @@ func TestMain(m *testing.M) {
 type rig struct {
 	*WithT
 	t *testing.T
-	// name is the shard's, the operator's namespace and the first Cluster's.
-	name    string
-	etcd    *etcdtest.Server
-	tenants *TenantController
-	writes  *operatortest.Writes
-	stop    func()
+	// name is the shard's and the first Cluster's, and as a rule also that of the operator's namespace.
+	name, namespace string
+	etcd            *etcdtest.Server
+	tenants         *TenantController
+	writes          *operatortest.Writes
+	stop            func()
 	// ahead is how far the tenant controller's clock is ahead.
 	ahead atomic.Int64
 	// routes maps a Service's address to the loopback address behind it.
@@ -78,7 +78,8 @@ type rig struct {
 // newRig starts an operator that has no Cluster.
 func newRig(t *testing.T) *rig {
 	t.Helper()
-	r := &rig{WithT: NewWithT(t), t: t, name: operatortest.Namespace(t, k8s)}
+	name := operatortest.Namespace(t, k8s)
+	r := &rig{WithT: NewWithT(t), t: t, name: name, namespace: name}
 	r.start()
 	return r
 }
@@ -102,7 +103,7 @@ func (r *rig) start() {
 	operator.MetricsAddress, operator.HealthProbeAddress = "0", "0"
 	operator.Configure = func(options *manager.Options) error { return ConfigureManager(options, shard) }
 	operator.Setup = func(ctx context.Context, mgr manager.Manager) error {
-		hosts, err := fleet.New(ctx, mgr, fleet.Options{Namespace: r.name, Dial: r.dial})
+		hosts, err := fleet.New(ctx, mgr, fleet.Options{Namespace: r.namespace, Dial: r.dial})
 		r.Expect(err).NotTo(HaveOccurred())
 		recorder := mgr.GetEventRecorder(v1alpha1.OperatorName)
 		r.tenants = &TenantController{

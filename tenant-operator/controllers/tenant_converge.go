@@ -38,7 +38,7 @@ func (p *tenantPass) converge(ctx context.Context) error {
 	for _, step := range []func(context.Context) error{
 		p.claimNamespace,
 		p.observe,
-		p.validate,
+		p.readSpecFiles,
 		p.isolate,
 		p.loadKeys,
 		p.grantStorage,
@@ -110,8 +110,8 @@ func (p *tenantPass) observe(ctx context.Context) error {
 	return err
 }
 
-func (p *tenantPass) validate(context.Context) error {
-	if err := controlplane.Validate(&p.Tenant.Spec); err != nil {
+func (p *tenantPass) readSpecFiles(context.Context) (err error) {
+	if p.SpecFiles, err = controlplane.SpecFiles(&p.Tenant.Spec); err != nil {
 		return status.Stall(v1alpha1.ReasonInvalidSpec, "%w", err)
 	}
 	return nil

@@ -25,7 +25,7 @@ network: {serviceCIDRs: [172.20.0.0/20]}
 service: {type: NodePort, address: 192.0.2.1}
 # The API server that this test runs is not restarted, so it needs the later address from the start.
 extraSANs: [192.0.2.2]
-auditPolicy: "\ufeff{apiVersion: audit.k8s.io/v1, kind: Policy, rules: [{level: None}]}\r\n"
+auditPolicy: "{apiVersion: audit.k8s.io/v1, kind: Policy, rules: [{level: None}]}"
 workers: {konnectivity: {disabled: true}}`)
 	admin, _ := r.serve(tenant)
 	r.rollOut(tenant)

@@ -107,7 +107,7 @@ func (p *Plane) apiServerArgs() []string {
 		"--profiling=false",
 	}
 	if spec.AuditPolicy != "" {
-		args = append(args, "--audit-policy-file="+filesDir+"audit-policy.yaml", "--audit-log-path=-")
+		args = append(args, "--audit-policy-file="+filesDir+auditPolicyFile, "--audit-log-path=-")
 	}
 	if Tunnelled(p.Tenant) {
 		args = append(args, "--egress-selector-config-file="+filesDir+"egress.yaml")
@@ -130,7 +130,7 @@ func oidcArgs(oidc *v1alpha1.OIDC) []string {
 		args = append(args, "--oidc-groups-claim="+oidc.GroupsClaim, "--oidc-groups-prefix="+oidc.Prefix)
 	}
 	if oidc.CertificateAuthority != "" {
-		args = append(args, "--oidc-ca-file="+filesDir+"oidc-ca.crt")
+		args = append(args, "--oidc-ca-file="+filesDir+oidcCAFile)
 	}
 	return args
 }
@@ -139,6 +139,8 @@ func oidcArgs(oidc *v1alpha1.OIDC) []string {
 func (p *Plane) addTunnel(spec *corev1.PodSpec) {
 	const healthPort = 8134
 	server := pod.Container(TunnelSecret, p.Tenant.Spec.Registry+"/kas-network-proxy/proxy-server:"+TunnelVersion, "/proxy-server",
+		// Its default logs every packet.
+		"--v=1",
 		"--mode=grpc",
 		"--uds-name="+tunnelSocket,
 		"--delete-existing-uds-file=true",

@@ -101,11 +101,14 @@ func TestEndpointsFollowTheWayOfExposure(t *testing.T) {
 
 func TestAnAuditPolicyIsCheckedAsUsersSaveIt(t *testing.T) {
 	g := NewWithT(t)
-	validate := func(policy string) error { return Validate(&v1alpha1.TenantSpec{AuditPolicy: policy}) }
+	files := func(policy string) (map[string][]byte, error) {
+		return SpecFiles(&v1alpha1.TenantSpec{AuditPolicy: policy})
+	}
 	const policy = "# Everything\napiVersion: audit.k8s.io/v1\nkind: Policy\nrules:\n- &rule {level: Metadata}\n- *rule\n"
-	g.Expect(validate(policy)).To(Succeed())
-	g.Expect(validate("\ufeff" + strings.ReplaceAll(policy, "\n", "\r\n"))).To(Succeed())
-	g.Expect(validate(strings.Replace(policy, "Metadata", "Everything", 1))).To(MatchError(ContainSubstring("spec.auditPolicy: [rules[0].level")))
-	g.Expect(validate(strings.Replace(policy, "rules", "rule", 1))).To(MatchError(ContainSubstring(`unknown field "rule"`)))
-	g.Expect(validate("rules: [{level: None}]")).To(MatchError(ContainSubstring("audit.k8s.io/v1 Policy")))
+	clean, err := files("{apiVersion: audit.k8s.io/v1, kind: Policy, rules: [{level: Metadata}, {level: Metadata}]}")
+	g.Expect(clean, err).To(HaveLen(1))
+	g.Expect(files("\ufeff" + strings.ReplaceAll(policy, "\n", "\r\n"))).To(Equal(clean))
+	g.Expect(files(strings.Replace(policy, "Metadata", "Everything", 1))).Error().To(MatchError(ContainSubstring("spec.auditPolicy: [rules[0].level")))
+	g.Expect(files(strings.Replace(policy, "rules", "rule", 1))).Error().To(MatchError(ContainSubstring(`unknown field "rule"`)))
+	g.Expect(files("rules: [{level: None}]")).Error().To(MatchError(ContainSubstring("audit.k8s.io/v1 Policy")))
 }

@@ -3,6 +3,7 @@ package controlplane
 import (
 	"encoding/base64"
 	"fmt"
+	"maps"
 	"net/netip"
 	"net/url"
 	"time"
@@ -54,6 +55,7 @@ type Plane struct {
 	Endpoints Endpoints
 	Store     Store
 	Keys      *RootKeys
+	SpecFiles pki.Files
 	// Secrets are the live Secrets of the tenant's namespace. Their certificates are kept while they are good.
 	Secrets map[string]corev1.Secret
 	// Now is the same for all certificates, so that those issued together are renewed together.
@@ -90,13 +92,7 @@ func (p *Plane) apiServerSecret() (*corev1.Secret, error) {
 		"sa.pub":             p.Keys.ServiceAccountPublicKey,
 		"encryption.yaml":    fmt.Appendf(nil, encryptionConfig, base64.StdEncoding.EncodeToString(p.Keys.EncryptionKey)),
 	}}
-	spec := p.Tenant.Spec
-	if spec.AuditPolicy != "" {
-		secret.Data["audit-policy.yaml"] = []byte(spec.AuditPolicy)
-	}
-	if spec.OIDC != nil && spec.OIDC.CertificateAuthority != "" {
-		secret.Data["oidc-ca.crt"] = []byte(trimBOM(spec.OIDC.CertificateAuthority))
-	}
+	maps.Copy(secret.Data, p.SpecFiles)
 	if Tunnelled(p.Tenant) {
 		secret.Data["egress.yaml"] = []byte(egressConfig)
 	}
@@ -109,7 +105,7 @@ func (p *Plane) apiServerSecret() (*corev1.Secret, error) {
 		certificate{"apiserver", p.Keys.CA, pki.Leaf{CommonName: APIServer, Hosts: hosts}},
 		certificate{"kubelet-client", p.Keys.CA, pki.Leaf{CommonName: KubeletClientUser}},
 		certificate{"front-proxy-client", p.Keys.FrontProxyCA, pki.Leaf{CommonName: frontProxyUser}},
-		certificate{"etcd-client", p.Store.ClientCA, pki.Leaf{CommonName: etcd.Prefix(spec.EtcdPrefix).User()}},
+		certificate{"etcd-client", p.Store.ClientCA, pki.Leaf{CommonName: etcd.Prefix(p.Tenant.Spec.EtcdPrefix).User()}},
 	)
 }
 

@@ -138,6 +138,7 @@ func (s *Setup) konnectivity() feature {
 		// It has to find the servers that a rollout brings, while it still has the old ones.
 		"--sync-forever=true",
 		"--sync-interval-cap=5s",
+		"--v=1",
 	)
 	container.Resources = pod.Requests("10m", "24Mi")
 	container.LivenessProbe = pod.Probe(corev1.URISchemeHTTP, healthPort, "/healthz", 10, 6)
