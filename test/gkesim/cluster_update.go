@@ -16,14 +16,15 @@ import (
 // updateCluster starts an operation that edits a cluster. The edit is tried on a copy first, so that
 // a bad request is refused at once, and takes effect when the operation ends.
 func (g *container) updateCluster(
-	ctx context.Context, path string, kind pb.Operation_Type, edit func(*pb.Cluster) error,
+	ctx context.Context, path string, ch change, edit func(*pb.Cluster) error,
 ) (*pb.Operation, error) {
 	return withCluster(g.sim, path, func(c *cluster) (*pb.Operation, error) {
 		trial := proto.CloneOf(c.state)
 		if err := cmp.Or(c.busy(""), c.checkUsable(), edit(trial), checkAutopilot(trial)); err != nil {
 			return nil, err
 		}
-		return g.sim.begin(ctx, c, change{kind: kind, succeed: func() { _ = edit(c.state) }})
+		ch.succeed = func() { _ = edit(c.state) }
+		return g.sim.begin(ctx, c, ch)
 	})
 }
 
@@ -81,7 +82,7 @@ func (g *container) UpdateCluster(ctx context.Context, req *pb.UpdateClusterRequ
 	}
 
 	etag := update.GetEtag()
-	return g.updateCluster(ctx, req.GetName(), kind, func(c *pb.Cluster) error {
+	return g.updateCluster(ctx, req.GetName(), change{kind: kind}, func(c *pb.Cluster) error {
 		// The operation itself changes the etag, so it is checked only the first time.
 		err := checkEtag(etag, c.GetEtag())
 		etag = ""
@@ -167,7 +168,13 @@ func (g *container) SetAddonsConfig(ctx context.Context, req *pb.SetAddonsConfig
 
 func (g *container) SetLabels(ctx context.Context, req *pb.SetLabelsRequest) (*pb.Operation, error) {
 	req = proto.CloneOf(req)
-	return g.updateCluster(ctx, req.GetName(), pb.Operation_UPDATE_CLUSTER, func(c *pb.Cluster) error {
+	// The fingerprint changes with every request, even one that leaves the labels as they were.
+	ch := change{kind: pb.Operation_UPDATE_CLUSTER, abort: func(*pb.StatusCondition) {
+		if c, _, err := g.sim.findCluster(req.GetName()); err == nil {
+			c.state.LabelFingerprint = randomHex(8)
+		}
+	}}
+	return g.updateCluster(ctx, req.GetName(), ch, func(c *pb.Cluster) error {
 		if req.GetLabelFingerprint() != c.GetLabelFingerprint() {
 			return status.Error(codes.FailedPrecondition, "Labels could not be set due to fingerprint mismatch.")
 		}
@@ -179,7 +186,7 @@ func (g *container) SetMaintenancePolicy(
 	ctx context.Context, req *pb.SetMaintenancePolicyRequest,
 ) (*pb.Operation, error) {
 	policy := proto.CloneOf(req.GetMaintenancePolicy())
-	return g.updateCluster(ctx, req.GetName(), pb.Operation_UPDATE_CLUSTER, func(c *pb.Cluster) error {
+	return g.updateCluster(ctx, req.GetName(), change{kind: pb.Operation_UPDATE_CLUSTER}, func(c *pb.Cluster) error {
 		if policy.GetResourceVersion() != c.GetMaintenancePolicy().GetResourceVersion() {
 			return status.Error(codes.FailedPrecondition, "The maintenance policy's resource version is not current.")
 		}

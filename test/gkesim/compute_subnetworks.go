@@ -126,8 +126,12 @@ func updateSubnetwork(r *computeRequest, kind string, edit func(*compute.Subnetw
 	if err := r.project.checkBlocks(subnet.Network, next, blocksOf(subnet)); err != nil {
 		return nil, err
 	}
-	next.Fingerprint = fingerprint()
-	return r.begin(kind, r.path, func() { *subnet = *next }, nil)
+	op, err := r.begin(kind, r.path, func() { *subnet = *next }, nil)
+	if err == nil {
+		// Also a write that comes to nothing changes the fingerprint.
+		subnet.Fingerprint, next.Fingerprint = fingerprint(), fingerprint()
+	}
+	return op, err
 }
 
 func patchSubnetwork(r *computeRequest) (any, error) {

@@ -88,7 +88,7 @@ func (c *cluster) recreateInstances(pool string) {
 func (c *cluster) replaceNodes(pool *pb.NodePool) change {
 	blue := c.groupsOf(pool.GetName())
 	if pool.GetUpgradeSettings().GetStrategy() != pb.NodePoolUpdateStrategy_BLUE_GREEN {
-		return change{kind: pb.Operation_UPGRADE_NODES, succeed: func() { c.recreateInstances(pool.GetName()) }}
+		return c.surge(pool)
 	}
 	green := make([]*instanceGroup, len(blue))
 	for i, g := range blue {
@@ -99,6 +99,22 @@ func (c *cluster) replaceNodes(pool *pb.NodePool) change {
 		start:   func() { c.groups = append(c.groups, green...) },
 		succeed: func() { c.dropGroups(blue) },
 		abort:   func(*pb.StatusCondition) { c.dropGroups(green) },
+	}
+}
+
+// surge is an upgrade in place. It works on one zone at a time, so only one group has extra instances.
+func (c *cluster) surge(pool *pb.NodePool) change {
+	g := c.groupsOf(pool.GetName())[0]
+	extra := min(int(pool.GetUpgradeSettings().GetMaxSurge()), len(g.instances))
+	shrink := func() { g.resize(max(0, len(g.instances)-extra)) }
+	return change{
+		kind:  pb.Operation_UPGRADE_NODES,
+		start: func() { g.resize(len(g.instances) + extra) },
+		abort: func(*pb.StatusCondition) { shrink() },
+		succeed: func() {
+			shrink()
+			c.recreateInstances(pool.GetName())
+		},
 	}
 }
 

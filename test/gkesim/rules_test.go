@@ -164,6 +164,33 @@ func TestSizesArePerZone(t *testing.T) {
 	u.Expect(u.cluster().GetNodePools()[0].GetInitialNodeCount()).To(BeEquivalentTo(2))
 }
 
+func TestSurgeUpgradeRunsAnExtraNode(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, sim)
+	u.finish(u.create(withPools("a")))
+	old := u.nodes("a")
+
+	release := u.inject(gkesim.Fault{Effect: gkesim.Hold})
+	op := u.started(u.updatePool("a", &pb.UpdateNodePoolRequest{DiskSizeGb: 50}))
+	u.Expect(u.nodes("a")).To(And(HaveLen(4), ContainElements(old)))
+	release()
+	u.finish(op, nil)
+	u.Expect(u.nodes("a")).To(And(HaveLen(3), Not(ContainElement(BeElementOf(old)))))
+}
+
+func TestIgnoredLabelsStillChangeTheFingerprint(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, sim)
+	u.finish(u.create(withPools("a")))
+	request := &pb.SetLabelsRequest{
+		Name: u.path(), LabelFingerprint: u.cluster().GetLabelFingerprint(), ResourceLabels: map[string]string{"a": "b"},
+	}
+	u.inject(gkesim.Fault{Effect: gkesim.Ignore})
+	u.finish(u.gke.SetLabels(t.Context(), request))
+	u.Expect(u.cluster().GetResourceLabels()).To(BeEmpty())
+	u.Expect(u.cluster().GetLabelFingerprint()).NotTo(Equal(request.GetLabelFingerprint()))
+}
+
 func TestBlueGreenUpgradeRunsBothSetsOfGroups(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, sim)

@@ -33,7 +33,8 @@ func TestTakingOverFromCAPGRecreatesNothing(t *testing.T) {
 	endpoints, err := json.Marshal(management.CAPGEndpoints(access))
 	u.Expect(err).NotTo(HaveOccurred())
 	cluster.Apply(strings.NewReplacer(
-		"  region: "+region, "  serviceEndpoints: "+string(endpoints)+"\n  region: "+region,
+		"  network:\n", "  serviceEndpoints: "+string(endpoints)+"\n  network:\n    autoCreateSubnetworks: false\n"+
+			"    subnets: [{name: nodes, region: "+region+", cidrBlock: 10.0.0.0/20, description: Made by CAPG}]\n",
 		"  machineType:", "  scaling: {enableAutoscaling: false}\n  kubernetesLabels: {team: blue}\n  machineType:",
 	).Replace(management.Sample(t, u.name, u.name)))
 	// Under CAPG the MachinePool never counts its replicas, so this is all that there is to wait for.
@@ -53,7 +54,7 @@ func TestTakingOverFromCAPGRecreatesNothing(t *testing.T) {
 	cluster.Run("kubectl", "replace", "--filename", operatortest.CRDs(gke.Operator))
 	cluster.StartOperator(access, "--take-ownership", "--force-conflicts")
 	cluster.Run("kubectl", "wait", ourKinds, "--all", "--for=jsonpath={.status.observedGeneration}", "--timeout=5m")
-	u.Eventually(cluster.Run).WithArguments("kubectl", "get", "gcpmcp").Should(ContainSubstring("label"))
+	u.Eventually(cluster.Run).WithArguments("kubectl", "get", "gcpmcp").Should(ContainSubstring("quintet-owner"))
 	u.Expect(sim.Calls(u.name).Since(handover).Writes()).To(BeEmpty())
 
 	cluster.Run("kubectl", "annotate", capiCluster, "--all", "--all-namespaces", "gke.quintet.dev/plan-only-")
