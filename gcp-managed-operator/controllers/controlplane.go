@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	infrav1 "github.com/quintet-operators/quintet/gcp-managed-operator/api/v1beta1"
+	"github.com/quintet-operators/quintet/gcp-managed-operator/internal/google"
 	"github.com/quintet-operators/quintet/gcp-managed-operator/internal/kubeconfig"
 	"github.com/quintet-operators/quintet/gcp-managed-operator/internal/plan"
 	"github.com/quintet-operators/quintet/shared/status"
@@ -31,7 +32,7 @@ func (r *GCPManagedControlPlaneReconciler) SetupWithManager(mgr manager.Manager)
 	return r.controllerFor(mgr, &infrav1.GCPManagedControlPlane{}, list).
 		Owns(&corev1.Secret{}, builder.OnlyMetadata).
 		Watches(&infrav1.GCPManagedCluster{}, r.sameCluster(list), whenChanged(func(c *infrav1.GCPManagedCluster) any {
-			return []any{c.Generation, c.Status.Initialization}
+			return []any{c.Generation, c.Status.Initialization, asksForPlan(c)}
 		})).
 		Watches(&infrav1.GCPManagedMachinePool{}, handler.EnqueueRequestsFromMapFunc(r.awaitingPools), whenChanged(func(p *infrav1.GCPManagedMachinePool) any {
 			return []any{p.Generation, p.Annotations, p.OwnerReferences}
@@ -69,7 +70,7 @@ func syncCluster(ctx context.Context, p *pass, controlPlane *infrav1.GCPManagedC
 		return status.Wait(infrav1.ReasonWaitingForInfrastructure, 0, "Waiting for the Cluster to refer to this object and to a GCPManagedCluster")
 	}
 	path := plan.ClusterPath(controlPlane)
-	live, err := p.readCluster(ctx, path)
+	live, err := p.readCluster(ctx, controlPlane)
 	if err != nil {
 		return err
 	}
@@ -118,9 +119,9 @@ func syncCluster(ctx context.Context, p *pass, controlPlane *infrav1.GCPManagedC
 	case pb.Cluster_DEGRADED:
 		return status.Stall(infrav1.ReasonUnhealthy, "GKE reports the cluster as degraded: %s", clusterTrouble(live))
 	case pb.Cluster_RECONCILING:
-		err = p.follow(ctx, to)
+		p.follow(ctx, to)
 	}
-	return err
+	return nil
 }
 
 // createCluster sends all pools along, since GKE makes no Standard cluster without one.
@@ -146,21 +147,22 @@ func createCluster(ctx context.Context, p *pass, desired *plan.Cluster) error {
 
 func initialPools(ctx context.Context, p *pass, controlPlane *infrav1.GCPManagedControlPlane) ([]plan.Pool, error) {
 	var list infrav1.GCPManagedMachinePoolList
-	if err := p.listInCluster(ctx, controlPlane, &list); err != nil {
+	// Past the cache: a pool that has just been deleted would get a node pool that nothing looks after.
+	if err := p.APIReader.List(ctx, &list, client.InNamespace(controlPlane.Namespace), client.MatchingLabels{clusterv1.ClusterNameLabel: p.cluster.Name}); err != nil {
 		return nil, err
 	}
 	var pools []plan.Pool
 	for i := range list.Items {
 		pool := &list.Items[i]
 		// One without an owner ID has no finalizer yet, and nothing would delete its node pool.
-		if ownerID(pool) == "" || !pool.DeletionTimestamp.IsZero() || p.paused(pool) || p.planOnly(pool) && !p.planOnly(controlPlane) {
+		if ownerID(pool) == "" || !pool.DeletionTimestamp.IsZero() || p.paused(pool) {
 			continue
 		}
 		machinePool, err := p.machinePoolOf(ctx, pool)
 		if err != nil {
 			return nil, err
 		}
-		if machinePool != nil {
+		if machinePool != nil && (p.planOnly(controlPlane) || !asksForPlan(pool) && !asksForPlan(machinePool)) {
 			pools = append(pools, *desiredPool(pool, machinePool, controlPlane))
 		}
 	}
@@ -185,6 +187,7 @@ func publishCluster(ctx context.Context, p *pass, controlPlane *infrav1.GCPManag
 	if err != nil {
 		return err
 	}
+	state.ServerDigest = server.Digest()
 	if err := p.syncKubeconfigs(ctx, controlPlane, server); err != nil {
 		return err
 	}
@@ -203,29 +206,42 @@ func removeCluster(ctx context.Context, p *pass, controlPlane *infrav1.GCPManage
 	if clusterUntouched(controlPlane) {
 		return nil
 	}
-	path, orphan := plan.ClusterPath(controlPlane), controlPlane.Spec.DeletionPolicy == infrav1.DeletionPolicyOrphan
-	live, err := p.readCluster(ctx, path)
-	if err != nil {
-		if orphan {
-			// Orphan is also the way out when the credentials are lost.
-			p.event(corev1.EventTypeWarning, "MarkKept", "The GKE cluster keeps its "+plan.OwnerLabel+" label: "+err.Error())
-			return nil
-		}
+	if controlPlane.Spec.DeletionPolicy == infrav1.DeletionPolicyOrphan {
+		return releaseCluster(ctx, p, controlPlane)
+	}
+	live, err := p.readCluster(ctx, controlPlane)
+	if live == nil {
 		return err
 	}
-	switch {
-	case live == nil:
-		return nil
-	case orphan && markedCluster(controlPlane, live):
-		return converge(ctx, p, plan.Release(controlPlane, live), p.gke(path, ""))
-	case !orphan && mayDelete(controlPlane, live):
-		if !p.planOnly(controlPlane) {
-			setUnavailable(controlPlane, "The GKE cluster is being deleted")
+	if !mayDelete(controlPlane, live) {
+		if controlPlane.Status.Initialized {
+			p.event(corev1.EventTypeWarning, infrav1.ReasonNotOwned, "GKE cluster "+live.GetName()+" is kept, because it has lost this object's mark")
 		}
-		return converge(ctx, p, plan.Only[proto.Message]("cluster", "delete "+live.GetName(), &pb.DeleteClusterRequest{Name: path}), p.gke(path, ""))
-	default:
 		return nil
 	}
+	if !p.planOnly(controlPlane) {
+		setUnavailable(controlPlane, "The GKE cluster is being deleted")
+	}
+	path := plan.ClusterPath(controlPlane)
+	return converge(ctx, p, plan.Only[proto.Message]("cluster", "delete "+live.GetName(), &pb.DeleteClusterRequest{Name: path}), p.gke(path, ""))
+}
+
+// releaseCluster takes the mark off. It gives up if it is not allowed to, because Orphan is also
+// the way out when the credentials are lost.
+func releaseCluster(ctx context.Context, p *pass, controlPlane *infrav1.GCPManagedControlPlane) error {
+	live, err := p.readCluster(ctx, controlPlane)
+	if markedCluster(controlPlane, live) {
+		err = converge(ctx, p, plan.Release(controlPlane, live), p.gke(plan.ClusterPath(controlPlane), ""))
+	}
+	if err == nil {
+		return nil
+	}
+	reason := status.Classify(err).Reason
+	if reason == infrav1.ReasonCredentialsUnusable || reason == infrav1.ReasonChangeStalled || errors.Is(err, google.ErrNoToken) || google.Judge(err) == google.Refused {
+		p.event(corev1.EventTypeWarning, "MarkKept", "The GKE cluster keeps its "+plan.OwnerLabel+" label: "+err.Error())
+		return nil
+	}
+	return err
 }
 
 // mayDelete is stricter than checkClusterOwner: an import that has not put its mark on yet deletes nothing.
@@ -264,6 +280,6 @@ func clusterTrouble(live *pb.Cluster) string {
 }
 
 func setUnavailable(controlPlane *infrav1.GCPManagedControlPlane, message string) {
-	controlPlane.Status.Ready, controlPlane.Status.CurrentVersion = false, ""
+	controlPlane.Status.Ready, controlPlane.Status.CurrentVersion, controlPlane.Status.ServerDigest = false, "", ""
 	status.Set(controlPlane, clusterv1.AvailableCondition, metav1.ConditionFalse, clusterv1.NotAvailableReason, message)
 }

@@ -30,6 +30,8 @@ type family struct {
 	cluster        *clusterv1.Cluster
 	infrastructure *infrav1.GCPManagedCluster
 	controlPlane   *infrav1.GCPManagedControlPlane
+	// machinePool is set only in a pool's pass.
+	machinePool *clusterv1.MachinePool
 }
 
 // GetOwnerClusterKey returns the key of the Cluster that owns an object, or nil if none does.
@@ -133,13 +135,17 @@ func (f family) paused(obj client.Object) bool {
 	return annotated || f.cluster != nil && f.cluster.Spec.Paused != nil && *f.cluster.Spec.Paused
 }
 
-// planOnly takes any value but "false" as a yes, since a misspelt yes must not change a cluster.
+// planOnly reports whether an object asks for it, or any other whose spec its pass applies.
 func (f family) planOnly(obj client.Object) bool {
-	asks := func(obj client.Object) bool {
-		value, present := obj.GetAnnotations()[infrav1.PlanOnlyAnnotation]
-		return present && value != "false"
-	}
-	return asks(obj) || f.cluster != nil && asks(f.cluster)
+	_, isControlPlane := obj.(*infrav1.GCPManagedControlPlane)
+	return asksForPlan(obj) || f.cluster != nil && asksForPlan(f.cluster) || f.machinePool != nil && asksForPlan(f.machinePool) ||
+		isControlPlane && f.infrastructure != nil && asksForPlan(f.infrastructure)
+}
+
+// asksForPlan takes any value but "false" as a yes, since a misspelt yes must not change a cluster.
+func asksForPlan(obj client.Object) bool {
+	value, present := obj.GetAnnotations()[infrav1.PlanOnlyAnnotation]
+	return present && value != "false"
 }
 
 // connect returns the session that a GCPManagedCluster asks for. Without one, which happens only

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -105,8 +106,8 @@ func setToken(secret *corev1.Secret, server kubeconfig.Server, token google.Toke
 }
 
 // annotatedTime returns the zero time, which is long past, if the annotation is missing.
-func annotatedTime(secret *corev1.Secret, key string) time.Time {
-	parsed, _ := time.Parse(time.RFC3339, secret.Annotations[key])
+func annotatedTime(secret client.Object, key string) time.Time {
+	parsed, _ := time.Parse(time.RFC3339, secret.GetAnnotations()[key])
 	return parsed
 }
 
@@ -117,6 +118,7 @@ type tokenReconciler struct{ Reconciler }
 func (r *tokenReconciler) SetupWithManager(mgr manager.Manager) error {
 	return r.controllerFor(mgr, &infrav1.GCPManagedControlPlane{}, &infrav1.GCPManagedControlPlaneList{}).
 		Named("kubeconfig-token").
+		Watches(&infrav1.GCPManagedControlPlane{}, &handler.EnqueueRequestForObject{}, whenChanged(func(c *infrav1.GCPManagedControlPlane) any { return c.Status.ServerDigest })).
 		Owns(&corev1.Secret{}, builder.OnlyMetadata).
 		Complete(r)
 }
@@ -132,8 +134,8 @@ func (r *tokenReconciler) Reconcile(ctx context.Context, request reconcile.Reque
 	}
 	server, current, ok := kubeconfig.Parse(secret.Data[kubeconfigKey])
 	renewal := annotatedTime(secret, infrav1.TokenRenewalAnnotation)
-	// Without the annotation, the control plane's reconciler has not written the Secret yet.
-	if !ok || renewal.IsZero() || !ownsSecret(controlPlane, secret) {
+	// Users can write the Secret but not status, so only status can say where a token may go.
+	if !ok || server.Digest() != controlPlane.Status.ServerDigest || !ownsSecret(controlPlane, secret) {
 		return reconcile.Result{}, nil
 	}
 	if time.Now().After(renewal) {

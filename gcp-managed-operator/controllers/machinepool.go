@@ -3,9 +3,11 @@ package controllers
 import (
 	"context"
 	"slices"
+	"strconv"
 
 	pb "cloud.google.com/go/container/apiv1/containerpb"
 	"google.golang.org/protobuf/proto"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -49,7 +51,7 @@ func infrastructureOf(_ context.Context, obj client.Object) []reconcile.Request 
 }
 
 func sizeAndVersion(pool *clusterv1.MachinePool) any {
-	return []any{pool.Spec.Replicas, pool.Spec.Template.Spec.Version, pool.Spec.FailureDomains, sizedElsewhere(pool)}
+	return []any{pool.Spec.Replicas, pool.Spec.Template.Spec.Version, pool.Spec.FailureDomains, sizedElsewhere(pool), asksForPlan(pool)}
 }
 
 // Reconcile makes one pass over a GCPManagedMachinePool.
@@ -66,7 +68,7 @@ func (r *GCPManagedMachinePoolReconciler) Reconcile(ctx context.Context, request
 func syncPool(ctx context.Context, p *pass, pool *infrav1.GCPManagedMachinePool) error {
 	pool.Status.InfrastructureMachineKind = ""
 	machinePool, err := p.machinePoolOf(ctx, pool)
-	switch {
+	switch p.machinePool = machinePool; {
 	case err != nil:
 		return err
 	case machinePool == nil:
@@ -78,7 +80,7 @@ func syncPool(ctx context.Context, p *pass, pool *infrav1.GCPManagedMachinePool)
 	}
 	desired, path := desiredPool(pool, machinePool, p.controlPlane), plan.ClusterPath(p.controlPlane)
 	if p.controlPlane.Status.CurrentVersion != "" {
-		if desired.Cluster, err = p.readCluster(ctx, path); err != nil {
+		if desired.Cluster, err = p.readCluster(ctx, p.controlPlane); err != nil {
 			return err
 		}
 	}
@@ -94,6 +96,9 @@ func syncPool(ctx context.Context, p *pass, pool *infrav1.GCPManagedMachinePool)
 		}
 	}
 	if live == nil {
+		if pool.Annotations[infrav1.ImportAnnotation] == "true" && !pool.Status.Ready {
+			return p.idle(status.Stall(infrav1.ReasonInvalidSpec, "There is no node pool %s to import: check nodePoolName, or remove the %s annotation", plan.PoolName(pool), infrav1.ImportAnnotation))
+		}
 		if err := publishNodes(ctx, p, pool, nil); err != nil {
 			return err
 		}
@@ -106,11 +111,23 @@ func syncPool(ctx context.Context, p *pass, pool *infrav1.GCPManagedMachinePool)
 	if state := live.GetStatus(); state == pb.NodePool_PROVISIONING || state == pb.NodePool_STOPPING {
 		return awaitTransition(ctx, p, to, "The node pool is in state "+state.String())
 	}
-	if err := observeNodes(ctx, p, desired, machinePool); err != nil {
+	// The annotation that hands over the size may go in the same edit as the autoscaler, long after the last copy.
+	handingBack := !desired.SizedElsewhere && slices.Contains(desired.Managed, copiedSize(desired.Replicas))
+	if err := observeNodes(ctx, p, desired, handingBack); err != nil {
 		return err
+	}
+	desired.SizedElsewhere = desired.SizedElsewhere || handingBack
+	if desired.SizedElsewhere && live.GetStatus() != pb.NodePool_RECONCILING && !p.planOnly(pool) {
+		desired.Replicas = desired.Size
+		if err := p.edit(ctx, machinePool, func() { machinePool.Spec.Replicas = &desired.Replicas }); err != nil {
+			return err
+		}
 	}
 
 	changes := desired.Plan()
+	if sizedElsewhere(machinePool) || handingBack && (live.GetAutoscaling().GetEnabled() || desired.Replicas != desired.Size) {
+		changes.Managed = append(changes.Managed, copiedSize(desired.Replicas))
+	}
 	if imported {
 		changes.Managed = append(changes.Managed, importedPool)
 	}
@@ -137,18 +154,16 @@ func poolHealth(ctx context.Context, p *pass, live *pb.NodePool, to channel[prot
 		problem := trouble(live.GetConditions(), live.GetStatusMessage()) //nolint:staticcheck // Some failures come with no condition.
 		return stallFor(untilRetry(p.obj.Progress().PendingChanges...), infrav1.ReasonUnhealthy, "GKE reports the node pool as %s: %s", state, problem)
 	case state == pb.NodePool_RECONCILING:
-		if err := p.follow(ctx, to); err != nil {
-			return err
-		}
+		p.follow(ctx, to)
 	}
 	return outcome
 }
 
 // observeNodes reads the pool's VMs, and tells Cluster API about them.
-func observeNodes(ctx context.Context, p *pass, desired *plan.Pool, machinePool *clusterv1.MachinePool) error {
+func observeNodes(ctx context.Context, p *pass, desired *plan.Pool, exact bool) error {
 	pool, live := desired.Pool, desired.Live()
 	earlier := pool.Spec.ProviderIDList
-	if pool.Status.Operation != nil || len(pool.Status.PendingChanges) > 0 {
+	if exact || pool.Status.Operation != nil || len(pool.Status.PendingChanges) > 0 {
 		earlier = nil // They are likely to have changed, and a resize is judged by the answer.
 	}
 	ids, err := p.session.ProviderIDs(ctx, plan.ClusterPath(p.controlPlane), live, earlier)
@@ -167,12 +182,11 @@ func observeNodes(ctx context.Context, p *pass, desired *plan.Pool, machinePool 
 	if live.GetStatus() != pb.NodePool_ERROR {
 		pool.Status.Ready, pool.Status.Initialization.Provisioned = true, true
 	}
-	if !desired.SizedElsewhere || desired.Replicas == desired.Size || p.planOnly(pool) {
-		return nil
-	}
-	// Otherwise turning the autoscaler off would drop the pool to a count from long ago.
-	return p.edit(ctx, machinePool, func() { machinePool.Spec.Replicas = &desired.Size })
+	return nil
 }
+
+// copiedSize, among the managed settings, says that a MachinePool's replicas are a copy of the live size and not a wish.
+func copiedSize(replicas int32) string { return "copiedSize/" + strconv.Itoa(int(replicas)) }
 
 func publishNodes(ctx context.Context, p *pass, pool *infrav1.GCPManagedMachinePool, ids []string) error {
 	if err := p.edit(ctx, pool, func() { pool.Spec.ProviderIDList = ids }); err != nil {
@@ -211,6 +225,10 @@ func markedPool(desired *plan.Pool) bool {
 }
 
 func removePool(ctx context.Context, p *pass, pool *infrav1.GCPManagedMachinePool) error {
+	var err error
+	if p.machinePool, err = p.machinePoolOf(ctx, pool); err != nil {
+		return err
+	}
 	controlPlane := p.controlPlane
 	if controlPlane == nil || controlPlane.Spec.EnableAutopilot || clusterUntouched(controlPlane) {
 		return nil
@@ -226,26 +244,29 @@ func removePool(ctx context.Context, p *pass, pool *infrav1.GCPManagedMachinePoo
 	}
 
 	path := plan.ClusterPath(controlPlane)
-	cluster, err := p.readCluster(ctx, path)
+	cluster, err := p.readCluster(ctx, controlPlane)
 	if err != nil {
 		return err
 	}
 	desired := &plan.Pool{Pool: pool, ControlPlane: controlPlane, Cluster: cluster}
 	ours := markedPool(desired) || slices.Contains(managed(pool), importedPool) || inherited(pool, infrav1.ManagedMachinePoolFinalizer)
 	if desired.Live() == nil || !ours || !mayDelete(controlPlane, cluster) {
+		if desired.Live() != nil && pool.Status.Ready {
+			p.event(corev1.EventTypeWarning, infrav1.ReasonNotOwned, "Node pool "+plan.PoolName(pool)+" is kept, because it or its cluster does not carry the mark")
+		}
 		return nil
 	}
 	deletion := plan.Only[proto.Message]("nodePool", "delete "+plan.PoolName(pool), &pb.DeleteNodePoolRequest{Name: desired.Path()})
 	return converge(ctx, p, deletion, p.gke(path, plan.PoolName(pool)))
 }
 
-// machinePoolOf returns the MachinePool that owns a pool, or nil.
+// machinePoolOf returns the MachinePool that owns a pool, or nil. A cached one could resize the pool to a stale count.
 func (r *Reconciler) machinePoolOf(ctx context.Context, pool *infrav1.GCPManagedMachinePool) (*clusterv1.MachinePool, error) {
 	key, err := ownerKey(pool, "MachinePool")
 	if key == nil {
 		return nil, err
 	}
-	return find[clusterv1.MachinePool](ctx, key.Namespace, key.Name, r.Client, r.APIReader)
+	return find[clusterv1.MachinePool](ctx, key.Namespace, key.Name, r.APIReader)
 }
 
 func desiredPool(pool *infrav1.GCPManagedMachinePool, machinePool *clusterv1.MachinePool, controlPlane *infrav1.GCPManagedControlPlane) *plan.Pool {

@@ -26,7 +26,9 @@ const (
 	operationRecheck = google.WatchLifetime / 2
 	// For a transition that no operation accounts for.
 	transitionRecheck = 10 * time.Second
-	maxEventNote      = 900
+	// Among a control plane's managed settings, this says that the operator's credentials are not the cluster's.
+	ownCredentials = "credentialsRef"
+	maxEventNote   = 900
 )
 
 // pass is one reconcile of one object.
@@ -52,11 +54,17 @@ func (p *pass) begin(ctx context.Context, infrastructure *infrav1.GCPManagedClus
 }
 
 // readCluster begins a pass that is about a GKE cluster. The cluster is nil if it does not exist.
-func (p *pass) readCluster(ctx context.Context, path string) (*pb.Cluster, error) {
+func (p *pass) readCluster(ctx context.Context, controlPlane *infrav1.GCPManagedControlPlane) (*pb.Cluster, error) {
+	if p.infrastructure == nil && slices.Contains(managed(controlPlane), ownCredentials) {
+		return nil, status.Stall(infrav1.ReasonCredentialsUnusable, "The GCPManagedCluster with this cluster's credentialsRef is gone: create it again, or set deletionPolicy: Orphan")
+	}
+	path := plan.ClusterPath(controlPlane)
 	if err := p.begin(ctx, p.infrastructure); err != nil {
 		return nil, err
 	}
-	if p.outcome.Done || !p.obj.GetDeletionTimestamp().IsZero() {
+	// An edit is compared with the cluster as it is now, not with what another object read a moment ago.
+	edited := p.obj.GetGeneration() != p.obj.Progress().ObservedGeneration
+	if p.outcome.Done || edited || !p.obj.GetDeletionTimestamp().IsZero() {
 		p.session.Forget(path)
 	}
 	return p.session.Cluster(ctx, path)
@@ -66,7 +74,7 @@ func (p *pass) readCluster(ctx context.Context, path string) (*pb.Cluster, error
 type channel[R any] struct {
 	send func(context.Context, R) (*infrav1.Operation, error)
 	// blocker, if set, returns a running operation that a call would be refused for.
-	blocker func(context.Context) (*infrav1.Operation, error)
+	blocker func(context.Context) *infrav1.Operation
 }
 
 // gke returns the channel to a cluster, or to one of its node pools.
@@ -75,7 +83,7 @@ func (p *pass) gke(cluster, pool string) channel[proto.Message] {
 		send: func(ctx context.Context, request proto.Message) (*infrav1.Operation, error) {
 			return p.session.Send(ctx, cluster, request)
 		},
-		blocker: func(ctx context.Context) (*infrav1.Operation, error) { return p.session.Blocker(ctx, cluster, pool) },
+		blocker: func(ctx context.Context) *infrav1.Operation { return p.session.Blocker(ctx, cluster, pool) },
 	}
 }
 
@@ -91,6 +99,9 @@ func converge[R any](ctx context.Context, p *pass, changes plan.Plan[R], to chan
 		return status.Stall(infrav1.ReasonPlanOnly, "Remove the %s annotation to apply: %s", infrav1.PlanOnlyAnnotation, describe(progress.PendingChanges, false))
 	}
 	if p.obj.GetDeletionTimestamp().IsZero() && !p.planOnly(p.obj) {
+		if _, isControlPlane := p.obj.(*infrav1.GCPManagedControlPlane); isControlPlane && p.infrastructure.Spec.CredentialsRef != nil {
+			changes.Managed = append(changes.Managed, ownCredentials)
+		}
 		if err := p.recordManaged(ctx, changes.Managed); err != nil {
 			return err
 		}
@@ -123,9 +134,7 @@ func converge[R any](ctx context.Context, p *pass, changes plan.Plan[R], to chan
 // attempt makes one call. It returns nil if the call was turned down, and notes that on the change.
 func attempt[R any](ctx context.Context, p *pass, request R, pending *infrav1.PendingChange, to channel[R]) error {
 	if to.blocker != nil {
-		if running, err := to.blocker(ctx); err != nil {
-			return err
-		} else if running != nil {
+		if running := to.blocker(ctx); running != nil {
 			return p.await(running)
 		}
 	}
@@ -182,7 +191,7 @@ func (p *pass) settleOperation() {
 		p.event(corev1.EventTypeWarning, "OperationFailed", operation.Field+": "+problem)
 	}
 	for i := range progress.PendingChanges {
-		if pending := &progress.PendingChanges[i]; pending.Digest == operation.Digest {
+		if pending := &progress.PendingChanges[i]; pending.Digest == operation.Digest && pending.Problem == "" {
 			setback.Record(pending, problem, time.Now())
 		}
 	}
@@ -203,15 +212,13 @@ func (p *pass) watch(operation *infrav1.Operation) {
 }
 
 // follow watches the operation behind a transition that this object did not start.
-func (p *pass) follow(ctx context.Context, to channel[proto.Message]) error {
+func (p *pass) follow(ctx context.Context, to channel[proto.Message]) {
 	if p.obj.Progress().Operation != nil {
-		return nil
+		return
 	}
-	running, err := to.blocker(ctx)
-	if running != nil {
+	if running := to.blocker(ctx); running != nil {
 		p.watch(running)
 	}
-	return err
 }
 
 // awaitTransition is the outcome in a state in which GKE takes no update.
@@ -221,9 +228,7 @@ func awaitTransition(ctx context.Context, p *pass, to channel[proto.Message], st
 	if p.outcome.Done {
 		p.settleOperation()
 	}
-	if err := p.follow(ctx, to); err != nil {
-		return err
-	}
+	p.follow(ctx, to)
 	if progress.Operation != nil {
 		return p.await(progress.Operation)
 	}
@@ -287,7 +292,7 @@ func managed(obj client.Object) []string {
 
 // untouched reports whether no call was ever made for an object, since each comes after recordManaged.
 // Such an object can be deleted even if its project or credentials are wrong.
-func untouched(obj client.Object, finalizer string) bool {
+func untouched(obj object, finalizer string) bool {
 	return obj.GetAnnotations()[infrav1.ManagedFieldsAnnotation] == "" && !inherited(obj, finalizer)
 }
 

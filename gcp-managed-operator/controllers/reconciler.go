@@ -11,6 +11,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/tools/events"
@@ -219,8 +220,19 @@ func setPaused(obj status.Object, paused bool) {
 func ownerID(obj client.Object) string { return obj.GetAnnotations()[infrav1.OwnerIDAnnotation] }
 
 // inherited reports whether cluster-api-provider-gcp had the object first.
-func inherited(obj client.Object, finalizer string) bool {
-	return obj.GetAnnotations()[infrav1.ImportAnnotation] == inheritedFromCAPG || ownerID(obj) == "" && controllerutil.ContainsFinalizer(obj, finalizer)
+func inherited(obj object, finalizer string) bool {
+	if obj.GetAnnotations()[infrav1.ImportAnnotation] == inheritedFromCAPG {
+		return true
+	}
+	// One of ours that has lost its annotations must not pass for one, or a name clash would become an import.
+	if controlPlane, isControlPlane := obj.(*infrav1.GCPManagedControlPlane); isControlPlane && controlPlane.Spec.Endpoint.Host == "" {
+		return false
+	}
+	ready := meta.FindStatusCondition(obj.GetConditions(), status.Ready)
+	if ready != nil && (ready.Reason == infrav1.ReasonNotOwned || ready.Reason == status.ReasonSucceeded) {
+		return false
+	}
+	return ownerID(obj) == "" && controllerutil.ContainsFinalizer(obj, finalizer)
 }
 
 func importing(obj client.Object) bool {

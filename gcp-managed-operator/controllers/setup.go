@@ -20,6 +20,7 @@ import (
 	"github.com/quintet-operators/quintet/gcp-managed-operator/internal/google"
 	"github.com/quintet-operators/quintet/shared/apply"
 	"github.com/quintet-operators/quintet/shared/bootstrap"
+	"github.com/quintet-operators/quintet/shared/status"
 )
 
 // Name is the operator's name.
@@ -137,6 +138,8 @@ func (s *settings) setup(ctx context.Context, mgr manager.Manager) error {
 		SyncPeriod: s.syncPeriod, WatchFilterValue: s.watchFilter, ReconcileTimeout: s.reconcileTimeout,
 	}
 	return errors.Join(
+		bootstrap.ExportWhileLeading(mgr, fleet{mgr.GetCache()}),
+		bootstrap.ExportWhileLeading(mgr, status.Census(mgr.GetCache(), &infrav1.GCPManagedClusterList{}, &infrav1.GCPManagedControlPlaneList{}, &infrav1.GCPManagedMachinePoolList{})),
 		(&GCPManagedClusterReconciler{common}).SetupWithManager(mgr),
 		(&GCPManagedControlPlaneReconciler{common}).SetupWithManager(mgr),
 		(&GCPManagedMachinePoolReconciler{common}).SetupWithManager(mgr),

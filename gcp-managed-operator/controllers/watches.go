@@ -52,7 +52,7 @@ func (r *Reconciler) controllerFor(mgr manager.Manager, kind client.Object, list
 		})).
 		WatchesRawSource(r.waker).
 		Watches(&clusterv1.Cluster{}, r.sameCluster(list), whenChanged(func(c *clusterv1.Cluster) any {
-			return []any{c.Spec.Paused, c.Spec.InfrastructureRef, c.Spec.ControlPlaneRef, family{}.planOnly(c), c.DeletionTimestamp}
+			return []any{c.Spec.Paused, c.Spec.InfrastructureRef, c.Spec.ControlPlaneRef, asksForPlan(c), c.DeletionTimestamp}
 		}))
 }
 

@@ -175,7 +175,10 @@ type GCPManagedControlPlaneStatus struct {
 	// version repeats it.
 	// +optional
 	Version string `json:"version,omitempty"`
-	// currentVersion is that version as GKE spells it.
+	// serverDigest identifies the API server's address and CA. A kubeconfig Secret that names others gets no token.
+	// +optional
+	ServerDigest string `json:"serverDigest,omitempty"`
+	// currentVersion is the running version as GKE spells it.
 	// +optional
 	CurrentVersion string `json:"currentVersion,omitempty"`
 }

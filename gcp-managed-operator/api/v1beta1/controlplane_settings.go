@@ -88,7 +88,7 @@ type PrivateCluster struct {
 
 // ClusterSecurity holds identity and encryption settings.
 type ClusterSecurity struct {
-	// workloadIdentityConfig turns Workload Identity on.
+	// workloadIdentityConfig turns Workload Identity on, for the pools that are created from then on.
 	// +optional
 	WorkloadIdentityConfig WorkloadIdentityConfig `json:"workloadIdentityConfig,omitzero"`
 	// authenticatorGroupConfig turns Google Groups for RBAC on.

@@ -1,5 +1,5 @@
-// Package google makes the operator's calls to Google Cloud. All identities share its connections
-// and a budget of calls for each project, and an identity's clusters share reads and polling.
+// Package google makes the operator's calls to Google Cloud. All identities share its connections,
+// and each project's polling and budget of calls.
 package google
 
 import (
@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+	"google.golang.org/api/googleapi"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/backoff"
 	grpccredentials "google.golang.org/grpc/credentials"
@@ -71,6 +72,7 @@ type Cloud struct {
 	tls       *tls.Config
 	transport *http.Transport
 	sessions  memo[*Session]
+	boards    sync.Map // of *board
 
 	mu          sync.Mutex
 	connections map[string]*grpc.ClientConn
@@ -163,6 +165,7 @@ func httpClient(transport http.RoundTripper) *http.Client {
 // caller travels in the context of each call, because connections belong to no one identity.
 type caller struct {
 	session *Session
+	service api
 	budget  *rate.Limiter
 }
 
@@ -171,13 +174,16 @@ type callerKey struct{}
 // admit waits for the budget, and returns the headers that authorize the call.
 func admit(ctx context.Context) (map[string]string, error) {
 	from := ctx.Value(callerKey{}).(caller)
-	if err := from.budget.Wait(ctx); err != nil {
-		return nil, err
-	}
+	// The token comes first, so that credentials that do not work spend no one's budget.
 	token, err := from.session.ownToken.get(ctx)
 	if err != nil {
 		return nil, err
 	}
+	arrived := time.Now()
+	if err := from.budget.Wait(ctx); err != nil {
+		return nil, err
+	}
+	budgetWait.WithLabelValues(string(from.service)).Add(time.Since(arrived).Seconds())
 	headers := map[string]string{"authorization": "Bearer " + token.Value}
 	if token.quotaProject != "" {
 		headers["x-goog-user-project"] = token.quotaProject
@@ -195,7 +201,9 @@ func authorizeRPC(ctx context.Context, method string, request, reply any, connec
 	}
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	return invoke(ctx, method, request, reply, connection, options...)
+	err = invoke(ctx, method, request, reply, connection, options...)
+	countCall(ctx, err)
+	return err
 }
 
 type authorizedTransport struct{ next http.RoundTripper }
@@ -209,7 +217,13 @@ func (t authorizedTransport) RoundTrip(request *http.Request) (*http.Response, e
 	for name, value := range headers {
 		request.Header.Set(name, value)
 	}
-	return t.next.RoundTrip(request)
+	reply, err := t.next.RoundTrip(request)
+	if err == nil && reply.StatusCode >= http.StatusBadRequest {
+		countCall(request.Context(), &googleapi.Error{Code: reply.StatusCode})
+	} else {
+		countCall(request.Context(), err)
+	}
+	return reply, err
 }
 
 // address returns the host and port of an https URL.

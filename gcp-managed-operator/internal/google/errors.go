@@ -3,8 +3,8 @@ package google
 import (
 	"errors"
 	"net/http"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/googleapis/gax-go/v2/apierror"
 	"google.golang.org/api/googleapi"
@@ -24,6 +24,8 @@ const (
 	Refused
 )
 
+var raceWords = regexp.MustCompile(`(?i)operation|fingerprint|resource.?version`)
+
 // Judge classifies the error of a write.
 func Judge(err error) Verdict {
 	if errors.Is(err, ErrNoToken) {
@@ -38,8 +40,7 @@ func Judge(err error) Verdict {
 	case codes.FailedPrecondition:
 		// The same code serves a busy cluster, a stale fingerprint and lasting refusals.
 		detail, _ := apierror.FromError(err)
-		text := strings.ToLower(Message(err))
-		if detail.Reason() == "CLUSTER_ALREADY_HAS_OPERATION" || strings.Contains(text, "operation") || strings.Contains(text, "fingerprint") {
+		if detail.Reason() == "CLUSTER_ALREADY_HAS_OPERATION" || raceWords.MatchString(Message(err)) {
 			return Contended
 		}
 		return Refused

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math/rand/v2"
 	"path"
 	"slices"
 	"strings"
@@ -86,10 +87,10 @@ func (s *Session) computeOutcome(ctx context.Context, name string) (Outcome, err
 
 // Blocker returns a running operation that GKE would refuse a write for, or nil. An empty pool
 // stands for the cluster itself, which no other operation may overlap.
-func (s *Session) Blocker(ctx context.Context, cluster, pool string) (*infrav1.Operation, error) {
-	listing, err := s.board(gkeAPI, projectOf(cluster)).list(ctx)
+func (s *Session) Blocker(ctx context.Context, cluster, pool string) *infrav1.Operation {
+	listing, err := s.board(gkeAPI, projectOf(cluster)).list(ctx, s)
 	if err != nil {
-		return nil, err
+		return nil // The listing may have been another identity's, and GKE refuses an overlap anyway.
 	}
 	others := 0
 	for _, id := range slices.Sorted(maps.Keys(listing.running)) {
@@ -102,10 +103,10 @@ func (s *Session) Blocker(ctx context.Context, cluster, pool string) (*infrav1.O
 		}
 		others++
 		if target := segment(link, "nodePools"); pool == "" || target == "" || target == pool || others >= maxOperationsPerCluster {
-			return gkeOperation(cluster, operation), nil
+			return gkeOperation(cluster, operation)
 		}
 	}
-	return nil, nil
+	return nil
 }
 
 // Watch calls wake once, when the operation has ended. A waiter has one watch at a time.
@@ -118,12 +119,13 @@ func (s *Session) Watch(operation, waiter string, wake func()) {
 		b.watches = map[string]watch{}
 		go b.poll(s.cloud.lifetime)
 	}
-	b.watches[waiter] = watch{id: path.Base(operation), since: time.Now(), wake: wake}
+	b.watches[waiter] = watch{id: path.Base(operation), session: s, since: time.Now(), wake: wake}
 }
 
-// board follows the operations of one API in one project.
+// board follows the operations of one API in one project, for all identities. A listing only
+// says when to look: each object reads its operation as itself.
 type board struct {
-	session *Session
+	cloud   *Cloud
 	service api
 	project string
 	latest  memo[listing]
@@ -133,9 +135,10 @@ type board struct {
 }
 
 type watch struct {
-	id    string
-	since time.Time
-	wake  func()
+	id      string
+	session *Session
+	since   time.Time
+	wake    func()
 }
 
 // listing has the unfinished operations by ID. Those of Compute Engine have no value.
@@ -145,19 +148,23 @@ type listing struct {
 }
 
 func (s *Session) board(service api, project string) *board {
-	stored, _ := s.boards.LoadOrStore(string(service)+"/"+project, &board{session: s, service: service, project: project})
+	endpoint := s.identity.Endpoints.Container
+	if service == computeAPI {
+		endpoint = s.identity.Endpoints.Compute
+	}
+	stored, _ := s.cloud.boards.LoadOrStore([3]string{string(service), endpoint, project}, &board{cloud: s.cloud, service: service, project: project})
 	return stored.(*board)
 }
 
 func (b *board) poll(ctx context.Context) {
-	interval := b.session.cloud.config.PollInterval
+	interval := b.cloud.config.PollInterval
 	for next := time.Now(); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(max(time.Until(next), interval/10)):
 		}
-		current, err := b.list(ctx)
+		current, err := b.list(ctx, b.anyWaiter())
 		if next = current.asked.Add(interval); err != nil {
 			next = time.Now().Add(2 * interval)
 			log.FromContext(ctx).V(1).Info("Polling operations failed", "project", b.project, "error", err.Error())
@@ -170,6 +177,14 @@ func (b *board) poll(ctx context.Context) {
 			return
 		}
 	}
+}
+
+// anyWaiter picks at random, so that one whose credentials fail does not blind the others.
+func (b *board) anyWaiter() *Session {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	watches := slices.Collect(maps.Values(b.watches))
+	return watches[rand.N(len(watches))].session
 }
 
 // collect takes out the watches that are over, and reports whether any are left.
@@ -190,25 +205,25 @@ func (b *board) collect(current listing) (due []func(), more bool) {
 	return due, b.watches != nil
 }
 
-func (b *board) list(ctx context.Context) (listing, error) {
-	cloud := b.session.cloud
+func (b *board) list(ctx context.Context, as *Session) (listing, error) {
+	cloud := b.cloud
 	return b.latest.get("", cloud.config.PollInterval, func() (listing, error) {
 		// Polling has a budget of its own, so that a burst of other calls does not delay it.
 		budget := cloud.budget("poll/"+string(b.service)+"/"+b.project, rate.Every(cloud.config.PollInterval), 1)
-		ctx := context.WithValue(ctx, callerKey{}, caller{session: b.session, budget: budget})
+		ctx := context.WithValue(ctx, callerKey{}, caller{session: as, service: b.service + "-poll", budget: budget})
 		current, fetch := listing{asked: time.Now(), running: map[string]*pb.Operation{}}, b.listGKE
 		if b.service == computeAPI {
 			fetch = b.listCompute
 		}
-		if err := fetch(ctx, current.running); err != nil {
+		if err := fetch(ctx, as, current.running); err != nil {
 			return listing{}, reading("the operations of project "+b.project, err)
 		}
 		return current, nil
 	})
 }
 
-func (b *board) listGKE(ctx context.Context, running map[string]*pb.Operation) error {
-	reply, err := b.session.gke.ListOperations(ctx, &pb.ListOperationsRequest{Parent: "projects/" + b.project + "/locations/-"})
+func (b *board) listGKE(ctx context.Context, as *Session, running map[string]*pb.Operation) error {
+	reply, err := as.gke.ListOperations(ctx, &pb.ListOperationsRequest{Parent: "projects/" + b.project + "/locations/-"})
 	for _, operation := range reply.GetOperations() {
 		if operation.GetStatus() != pb.Operation_DONE {
 			running[operation.GetName()] = operation
@@ -217,8 +232,8 @@ func (b *board) listGKE(ctx context.Context, running map[string]*pb.Operation) e
 	return err
 }
 
-func (b *board) listCompute(ctx context.Context, running map[string]*pb.Operation) error {
-	return b.session.compute.GlobalOperations.AggregatedList(b.project).Filter("status != DONE").Pages(ctx, func(page *compute.OperationAggregatedList) error {
+func (b *board) listCompute(ctx context.Context, as *Session, running map[string]*pb.Operation) error {
+	return as.compute.GlobalOperations.AggregatedList(b.project).Filter("status != DONE").Pages(ctx, func(page *compute.OperationAggregatedList) error {
 		for _, scope := range page.Items {
 			for _, operation := range scope.Operations {
 				if operation.Status != "DONE" {

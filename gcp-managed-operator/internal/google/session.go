@@ -46,7 +46,6 @@ type Session struct {
 	instances memo[map[string][]string]
 	versions  memo[*pb.ServerConfig]
 	zones     memo[[]string]
-	boards    sync.Map // of *board
 }
 
 func (c *Cloud) newSession(identity Identity) (*Session, error) {
@@ -87,7 +86,7 @@ func (c *Cloud) newSession(identity Identity) (*Session, error) {
 func (s *Session) in(ctx context.Context, service api, resource string) context.Context {
 	qps := s.cloud.config.ProjectQPS
 	budget := s.cloud.budget(string(service)+"/"+projectOf(resource), rate.Limit(qps), max(int(qps*burstSeconds), 1))
-	return context.WithValue(ctx, callerKey{}, caller{session: s, budget: budget})
+	return context.WithValue(ctx, callerKey{}, caller{session: s, service: service, budget: budget})
 }
 
 func projectOf(resource string) string { return segment(resource, "projects") }

@@ -2,7 +2,9 @@
 package kubeconfig
 
 import (
+	"crypto/sha256"
 	"encoding/base64"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"net"
@@ -53,6 +55,12 @@ func (s Server) Endpoint() infrav1.APIEndpoint {
 		return infrav1.APIEndpoint{Host: host, Port: int32(number)}
 	}
 	return infrav1.APIEndpoint{Host: s.address, Port: 443}
+}
+
+// Digest identifies the server's address and CA.
+func (s Server) Digest() string {
+	digest := sha256.Sum256(fmt.Appendf(nil, "%q %q", s.address, s.ca))
+	return hex.EncodeToString(digest[:])
 }
 
 // WithToken returns a kubeconfig for controllers.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	pb "cloud.google.com/go/container/apiv1/containerpb"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	infrav1 "github.com/quintet-operators/quintet/gcp-managed-operator/api/v1beta1"
@@ -45,7 +46,7 @@ func (s Setback) Record(change *infrav1.PendingChange, problem string, now time.
 func (p Plan[R]) Pending(before []infrav1.PendingChange) []infrav1.PendingChange {
 	var pending []infrav1.PendingChange
 	for _, change := range p.Changes {
-		request, _ := json.Marshal(change.Request) // Requests are plain data.
+		request, _ := json.Marshal(withoutFingerprint(change.Request)) // Requests are plain data.
 		digest := sha256.Sum256(append(request, change.Field...))
 		entry := infrav1.PendingChange{
 			Field: change.Field, Change: shorten(change.Summary), Digest: fmt.Sprintf("%x", digest[:6]),
@@ -59,6 +60,25 @@ func (p Plan[R]) Pending(before []infrav1.PendingChange) []infrav1.PendingChange
 		pending = append(pending, entry)
 	}
 	return pending
+}
+
+// withoutFingerprint drops what makes a request conditional. That changes with every write, even
+// one that has no effect, and would make each attempt look like the first.
+func withoutFingerprint(request any) any {
+	switch request := request.(type) {
+	case *pb.SetLabelsRequest:
+		return request.GetResourceLabels()
+	case *pb.SetMaintenancePolicyRequest:
+		return request.GetMaintenancePolicy().GetWindow()
+	case ComputeCall:
+		if request.Subnet != nil {
+			request.Subnet = new(*request.Subnet)
+			request.Subnet.Fingerprint = ""
+		}
+		return request
+	default:
+		return request
+	}
 }
 
 func shorten(text string) string {

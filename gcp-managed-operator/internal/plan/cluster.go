@@ -132,6 +132,9 @@ func (c *Cluster) planFixed(p *gkePlanner) {
 	fixed(p, "network.name", given(c.Infrastructure.Network.Name), path.Base(live.GetNetwork()))
 	fixed(p, "clusterNetwork.useIPAliases", given(network.UseIPAliases), ranges.GetUseIpAliases())
 	fixed(p, "clusterNetwork.enableDataplaneV2", given(network.EnableDataplaneV2), live.GetNetworkConfig().GetDatapathProvider() == pb.DatapathProvider_ADVANCED_DATAPATH)
+	if have := live.GetPrivateClusterConfig().GetMasterIpv4CidrBlock(); have != "" {
+		fixed(p, "clusterNetwork.privateCluster.controlPlaneCidrBlock", given(network.PrivateCluster.ControlPlaneCIDRBlock), have)
+	}
 	fixed(p, "clusterNetwork.pod.rangeName", given(network.Pod.RangeName), ranges.GetClusterSecondaryRangeName())
 	fixed(p, "clusterNetwork.pod.cidrBlock", exactRange(network.Pod.CIDRBlock), ranges.GetClusterIpv4CidrBlock())
 	fixed(p, "clusterNetwork.service.rangeName", given(network.Service.RangeName), ranges.GetServicesSecondaryRangeName())

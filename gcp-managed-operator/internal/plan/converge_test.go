@@ -206,6 +206,9 @@ func applyToPool(t *rapid.T, cluster *pb.Cluster, request proto.Message) {
 		live.Management = request.GetManagement()
 	case *pb.UpdateNodePoolRequest:
 		switch request.Name = ""; {
+		case request.GetMachineType() != "" || request.GetDiskType() != "" || request.GetDiskSizeGb() != 0:
+			config.MachineType, config.DiskType = cmp.Or(request.GetMachineType(), config.GetMachineType()), cmp.Or(request.GetDiskType(), config.GetDiskType())
+			config.DiskSizeGb = cmp.Or(int32(request.GetDiskSizeGb()), config.GetDiskSizeGb())
 		case len(fieldNames(request)) != 1:
 			t.Fatalf("one update has %v", fieldNames(request))
 		case request.GetLabels() != nil:
@@ -216,8 +219,6 @@ func applyToPool(t *rapid.T, cluster *pb.Cluster, request proto.Message) {
 			config.Taints = request.GetTaints().GetTaints()
 		case request.GetTags() != nil:
 			config.Tags = request.GetTags().GetTags()
-		case request.GetDiskSizeGb() != 0:
-			config.DiskSizeGb = int32(request.GetDiskSizeGb())
 		case request.GetNodeVersion() != "":
 			live.Version = request.GetNodeVersion()
 		default:

@@ -9,6 +9,8 @@ import (
 )
 
 const (
+	dnsEndpointField = "clusterNetwork.enableDNSEndpoint"
+	ipEndpointsField = "clusterNetwork.enableIPEndpoints"
 	networksField    = "master_authorized_networks_config"
 	googleCIDRsField = networksField + ".gcp_public_cidrs_access_enabled"
 	impliedNetworks  = networksField + ".enabled"
@@ -24,27 +26,30 @@ type (
 func (c *Cluster) planEndpoints(p *gkePlanner) {
 	network, live := c.ControlPlane.Spec.ClusterNetwork, c.Live.GetControlPlaneEndpointsConfig()
 	dns := func() {
-		setting(p, "clusterNetwork.enableDNSEndpoint", network.EnableDNSEndpoint, live.GetDnsEndpointConfig().GetAllowExternalTraffic(), false, func(v bool) proto.Message {
+		setting(p, dnsEndpointField, network.EnableDNSEndpoint, live.GetDnsEndpointConfig().GetAllowExternalTraffic(), false, func(v bool) proto.Message {
 			return c.updateEndpoints(func(dns *dnsEndpoint, _ *ipEndpoints) { dns.AllowExternalTraffic = &v })
+		})
+	}
+	enabled := ipEnabled(live.GetIpEndpointsConfig())
+	ip := func() {
+		setting(p, ipEndpointsField, network.EnableIPEndpoints, enabled, true, func(v bool) proto.Message {
+			// The limits go along, so that the endpoint is never open to everyone in between.
+			return c.updateEndpoints(func(_ *dnsEndpoint, ip *ipEndpoints) {
+				proto.Merge(ip, c.initialEndpoints().GetIpEndpointsConfig())
+				if networks := c.authorizedNetworks(); networks != nil {
+					ip.AuthorizedNetworksConfig = networks
+				}
+				ip.Enabled = &v
+			})
 		})
 	}
 	if isTrue(network.EnableDNSEndpoint) {
 		dns()
+		p.after(dnsEndpointField, ip)
 	} else {
-		defer dns()
+		ip()
+		p.after(ipEndpointsField, dns)
 	}
-
-	enabled := ipEnabled(live.GetIpEndpointsConfig())
-	setting(p, "clusterNetwork.enableIPEndpoints", network.EnableIPEndpoints, enabled, true, func(v bool) proto.Message {
-		// The limits go along, so that the endpoint is never open to everyone in between.
-		return c.updateEndpoints(func(_ *dnsEndpoint, ip *ipEndpoints) {
-			proto.Merge(ip, c.initialEndpoints().GetIpEndpointsConfig())
-			if networks := c.authorizedNetworks(); networks != nil {
-				ip.AuthorizedNetworksConfig = networks
-			}
-			ip.Enabled = &v
-		})
-	})
 	if enabled {
 		c.planIPEndpoints(p, live.GetIpEndpointsConfig())
 	}

@@ -325,7 +325,12 @@ func (n *Network) inNetwork(subnet *compute.Subnetwork) bool {
 }
 
 func (n *Network) ownsSubnet(key SubnetKey) bool {
-	return n.inNetwork(n.Subnets[key]) && n.marked(n.Subnets[key].Description)
+	live := n.Subnets[key]
+	// cluster-api-provider-gcp leaves its mark off a subnet that has a description of the user's.
+	described := func(spec infrav1.SubnetSpec) bool {
+		return n.key(spec) == key && spec.Description != "" && spec.Description == live.Description
+	}
+	return n.inNetwork(live) && (n.marked(live.Description) || n.InheritedMark != "" && n.Owned() && slices.ContainsFunc(n.Spec.Network.Subnets, described))
 }
 
 // notOurs turns the differences that compare finds into reports.

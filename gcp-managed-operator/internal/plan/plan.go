@@ -53,6 +53,17 @@ func (p *planner[R]) plan() Plan[R] {
 
 func (p *planner[R]) add(change Change[R]) { p.changes = append(p.changes, change) }
 
+// after holds the changes that add plans for as long as one to the prerequisite is pending.
+// Order alone would not do, since a change that stalls is passed over.
+func (p *planner[R]) after(prerequisite string, add func()) {
+	first := len(p.changes)
+	pending := slices.ContainsFunc(p.changes, func(change Change[R]) bool { return change.Field == prerequisite })
+	add()
+	for i := first; pending && i < len(p.changes); i++ {
+		p.changes[i].Held, p.changes[i].Impossible = prerequisite+" changes first", ""
+	}
+}
+
 // target returns the value that a setting should have. One that has left the spec stays managed
 // until it is seen to be cleared.
 func target[R any, T comparable](p *planner[R], field string, want *T, have, cleared T) T {

@@ -9,6 +9,7 @@ import (
 
 	pb "cloud.google.com/go/container/apiv1/containerpb"
 	. "github.com/onsi/gomega"
+	"google.golang.org/api/compute/v1"
 	"google.golang.org/protobuf/proto"
 	"sigs.k8s.io/yaml"
 
@@ -78,7 +79,7 @@ func TestAFloorResolvesToAVersionOnOffer(t *testing.T) {
 		"": "", "latest": "latest", "v1.34": "1.34",
 		"v1.34.0": "1.34.9-gke.100", "v1.34.10": "1.34.10-gke.1",
 		"1.34.9-gke.20": "1.34.9-gke.20", "1.34.9-gke.21": "1.34.9-gke.100",
-		"v1.34.11": "1.34.11",
+		"v1.34.11": "1.34.11", "v1.31": "1.34.9-gke.100", "v1.31.4": "1.34.9-gke.100",
 	} {
 		g.Expect(resolve(floor, offered)).To(Equal(want), floor)
 	}
@@ -123,4 +124,68 @@ func TestSetbacksBackOffUntilTheCallChanges(t *testing.T) {
 	g.Expect(delays[:3]).To(HaveExactElements(15*time.Second, 30*time.Second, time.Minute))
 	g.Expect(delays[7:]).To(HaveEach(30 * time.Minute))
 	g.Expect(resize(2).Pending(pending)[0].RetryAfter).To(BeNil())
+}
+
+func livePool(spec string, replicas int32, live *pb.NodePool) *Pool {
+	pool := poolOf(spec)
+	live.Name, live.Locations, live.UpgradeSettings = "pool", []string{"a", "b", "c"}, surge(1, 0)
+	pool.Replicas, pool.Size, pool.Cluster = replicas, 30, &pb.Cluster{CurrentMasterVersion: "1.36.2-gke.1", NodePools: []*pb.NodePool{live}}
+	return pool
+}
+
+// ready returns the fields of the changes that may be sent even if all before them stall.
+func ready[R any](plan Plan[R]) (fields []string) {
+	for _, change := range plan.Changes {
+		if change.Held+change.Impossible == "" {
+			fields = append(fields, change.Field)
+		}
+	}
+	return fields
+}
+
+func TestAChangeIsHeldUntilItsPrerequisiteHasTakenEffect(t *testing.T) {
+	g := NewWithT(t)
+	cluster := clusterOf("clusterNetwork: {enableDNSEndpoint: true, enableIPEndpoints: false}")
+	cluster.Live = &pb.Cluster{ResourceLabels: cluster.labels()}
+	g.Expect(ready(cluster.Plan())).To(ConsistOf(dnsEndpointField))
+
+	cluster.Live.ControlPlaneEndpointsConfig, cluster.Managed = cluster.initialEndpoints(), cluster.Plan().Managed
+	cluster.ControlPlane.Spec.ClusterNetwork = infrav1.ClusterNetwork{}
+	g.Expect(ready(cluster.Plan())).To(ConsistOf(ipEndpointsField))
+
+	pool := livePool("upgradeSettings: {blueGreen: {}}, machineType: n2, kubernetesLabels: {a: b}", 30, &pb.NodePool{})
+	g.Expect(ready(pool.Plan())).To(ConsistOf("upgradeSettings", "kubernetesLabels"))
+}
+
+func TestAPoolIsNeverShortOfNodesWhileItsZonesChange(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(summaries(livePool("nodeLocations: [a]", 30, &pb.NodePool{}).Plan())).To(HaveExactElements("replicas: 30 -> 90", "nodeLocations: a,b,c -> a"))
+	g.Expect(ready(livePool("nodeLocations: [a, b, mistyped]", 60, &pb.NodePool{}).Plan())).To(HaveExactElements("replicas", "nodeLocations"))
+	g.Expect(ready(livePool("nodeLocations: [a]", 3, &pb.NodePool{}).Plan())).To(HaveExactElements("nodeLocations"))
+	g.Expect(livePool("", 27, &pb.NodePool{Status: pb.NodePool_RECONCILING}).Plan().Changes).To(BeEmpty(), "surge nodes")
+}
+
+func TestMachineAndDiskChangeInOneCall(t *testing.T) {
+	changes := livePool("machineType: n4, diskType: hyperdisk-balanced, diskSizeGb: 50", 30, &pb.NodePool{}).Plan().Changes
+	NewWithT(t).Expect(changes).To(ConsistOf(HaveField("Request", And(HaveField("MachineType", "n4"), HaveField("DiskType", "hyperdisk-balanced"), HaveField("DiskSizeGb", int64(50))))))
+}
+
+func TestAPoolKeepsWithinReachOfTheControlPlane(t *testing.T) {
+	g := NewWithT(t)
+	pool := livePool("", 30, &pb.NodePool{Version: "1.34.1-gke.1"})
+	pool.VersionFloor = "v1.37.0"
+	g.Expect(ready(pool.Plan())).To(ConsistOf("version"), "or the control plane could not take its last step")
+
+	pool.VersionFloor, pool.Cluster.NodePools = "v1.32.0", nil
+	g.Expect(pool.Plan().Changes[0].Request).To(HaveField("NodePool.Version", "1.36.2-gke.1"))
+}
+
+func TestANewFingerprintIsNotANewChange(t *testing.T) {
+	digests := func(fingerprint string) []infrav1.PendingChange {
+		cluster := clusterOf(`maintenancePolicy: {dailyWindow: {startTime: "03:00"}}`)
+		cluster.Live = &pb.Cluster{LabelFingerprint: fingerprint, MaintenancePolicy: &pb.MaintenancePolicy{ResourceVersion: fingerprint}}
+		subnet := Only("subnet", "", ComputeCall{Subnet: &compute.Subnetwork{Fingerprint: fingerprint}})
+		return append(cluster.Plan().Pending(nil), subnet.Pending(nil)...)
+	}
+	NewWithT(t).Expect(digests("a")).To(And(HaveLen(3), Equal(digests("b"))))
 }

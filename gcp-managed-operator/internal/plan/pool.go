@@ -4,17 +4,23 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	pb "cloud.google.com/go/container/apiv1/containerpb"
 	"google.golang.org/protobuf/proto"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
 	infrav1 "github.com/quintet-operators/quintet/gcp-managed-operator/api/v1beta1"
 )
 
-// A regional cluster gets this many zones.
-const regionalZones = 3
+const (
+	// A regional cluster gets this many zones.
+	regionalZones = 3
+	// Nodes may trail the control plane by this many minors.
+	maxSkew = 2
+)
 
 // Pool is all that decides the calls for a node pool.
 type Pool struct {
@@ -66,9 +72,11 @@ func (n *Pool) Plan() Plan[proto.Message] {
 	n.planSize(p, live)
 	n.planRollout(p, live)
 	n.planMetadata(p, live.GetConfig())
-	n.planMachines(p, live.GetConfig())
-	n.planKubelet(p, live.GetConfig().GetKubeletConfig())
-	n.planVersion(p, live)
+	p.after("upgradeSettings", func() {
+		n.planMachines(p, live.GetConfig())
+		n.planKubelet(p, live.GetConfig().GetKubeletConfig())
+		n.planVersion(p, live)
+	})
 	n.planFixed(p, live)
 	return p.plan()
 }
@@ -98,22 +106,40 @@ func (n *Pool) planSize(p *gkePlanner, live *pb.NodePool) {
 	setting(p, "scaling", want, autoscalingText(live.GetAutoscaling()), autoscalingText(nil), func(string) proto.Message {
 		return &pb.SetNodePoolAutoscalingRequest{Name: n.Path(), Autoscaling: cmp.Or(wanted, &pb.NodePoolAutoscaling{})}
 	})
-	sticky(p, "nodeLocations", given(listText(n.zones())), listText(live.GetLocations()), func(string) proto.Message {
-		return n.update(&pb.UpdateNodePoolRequest{Locations: n.zones()})
-	})
-
-	if n.SizedElsewhere || wanted.GetEnabled() || n.Size == n.Replicas {
+	locations := func() {
+		sticky(p, "nodeLocations", given(listText(n.zones())), listText(live.GetLocations()), func(string) proto.Message {
+			return n.update(&pb.UpdateNodePoolRequest{Locations: n.zones()})
+		})
+	}
+	// During an upgrade the pool has spare VMs, which are no reason to shrink it.
+	if n.SizedElsewhere || wanted.GetEnabled() || live.GetStatus() == pb.NodePool_RECONCILING && n.Size > n.Replicas {
+		locations()
 		return
 	}
+
+	// Growing comes before a change of zones, and shrinking after, so the pool is never short of nodes.
 	zones := max(int32(len(live.GetLocations())), 1)
-	each := perZone(n.Replicas, zones)
-	change := Change[proto.Message]{Field: "replicas", Summary: transition(n.Size, n.Replicas), Request: &pb.SetNodePoolSizeRequest{Name: n.Path(), NodeCount: each}}
+	fewest := min(zones, cmp.Or(int32(sets.New(n.zones()...).Len()), zones))
+	if each := perZone(n.Replicas, fewest); each*zones > n.Size && (n.Size != n.Replicas || fewest < zones) {
+		p.after("scaling", func() { n.planResize(p, live, each, zones) })
+		locations()
+		return
+	}
+	locations()
+	if n.Size != n.Replicas {
+		p.after("scaling", func() {
+			p.after("nodeLocations", func() { n.planResize(p, live, perZone(n.Replicas, zones), zones) })
+		})
+	}
+}
+
+func (n *Pool) planResize(p *gkePlanner, live *pb.NodePool, each, zones int32) {
+	change := Change[proto.Message]{Field: "replicas", Summary: transition(n.Size, each*zones), Request: &pb.SetNodePoolSizeRequest{Name: n.Path(), NodeCount: each}}
 	switch {
-	case len(p.changes) > 0:
-		change.Held = p.changes[0].Field + " changes first"
 	case live.GetAutoscaling().GetEnabled():
 		change.Impossible = "GKE autoscales this pool: set scaling.enableAutoscaling to say whether it should"
 	case n.Size == each*zones:
+		change.Summary = transition(n.Size, n.Replicas)
 		change.Impossible = fmt.Sprintf("GKE gives each of the pool's %d zones the same size: choose a multiple of %[1]d, or other nodeLocations", zones)
 	}
 	p.add(change)
@@ -161,7 +187,7 @@ func (n *Pool) planMetadata(p *gkePlanner, live *pb.NodeConfig) {
 }
 
 func (n *Pool) planMachines(p *gkePlanner, live *pb.NodeConfig) {
-	want := n.nodeConfig()
+	want, first := n.nodeConfig(), len(p.changes)
 	sticky(p, "machineType", given(want.GetMachineType()), live.GetMachineType(), func(v string) proto.Message {
 		return n.update(&pb.UpdateNodePoolRequest{MachineType: v})
 	})
@@ -171,6 +197,13 @@ func (n *Pool) planMachines(p *gkePlanner, live *pb.NodeConfig) {
 	sticky(p, "diskSizeGb", given(want.GetDiskSizeGb()), live.GetDiskSizeGb(), func(v int32) proto.Message {
 		return n.update(&pb.UpdateNodePoolRequest{DiskSizeGb: int64(v)})
 	})
+	// Some machines and disks are valid only together, and each call would replace every node.
+	for len(p.changes) > first+1 {
+		joint, next := &p.changes[first], p.changes[first+1]
+		joint.Field, joint.Summary = joint.Field+","+next.Field, joint.Summary+", "+next.Summary
+		proto.Merge(joint.Request, next.Request)
+		p.changes = slices.Delete(p.changes, first+1, first+2)
+	}
 	sticky(p, "imageType", given(want.GetImageType()), strings.ToUpper(live.GetImageType()), func(v string) proto.Message {
 		return n.update(&pb.UpdateNodePoolRequest{ImageType: v})
 	})
@@ -223,13 +256,16 @@ func (n *Pool) versionTarget() (version, held string) {
 	case n.VersionFloor == "":
 		return "", ""
 	case !Meets(master, n.VersionFloor):
+		if live := n.Live(); live != nil && parseVersion(master)[1]-parseVersion(live.GetVersion())[1] >= maxSkew {
+			return master, "" // The control plane can go no further until the pool has caught up.
+		}
 		return strings.TrimPrefix(n.VersionFloor, "v"), "nodes cannot be newer than the control plane, which runs " + master
-	case parseVersion(master).sameMinor(parseVersion(n.VersionFloor)):
-		// The one version that is certain to be valid, and not to lead.
-		return master, ""
-	default:
-		return resolve(n.VersionFloor, offeredIn(n.Versions, n.Cluster.GetReleaseChannel().GetChannel(), n.Versions.GetValidNodeVersions())), ""
 	}
+	version = resolve(n.VersionFloor, offeredIn(n.Versions, n.Cluster.GetReleaseChannel().GetChannel(), n.Versions.GetValidNodeVersions()))
+	if behind := parseVersion(master)[1] - parseVersion(version)[1]; behind <= 0 || behind > maxSkew {
+		return master, "" // The one version that is certain to be valid.
+	}
+	return version, ""
 }
 
 func (n *Pool) planFixed(p *gkePlanner, live *pb.NodePool) {
@@ -240,6 +276,7 @@ func (n *Pool) planFixed(p *gkePlanner, live *pb.NodePool) {
 	fixed(p, "localSsdCount", given(spec.LocalSSDCount), config.GetLocalSsdCount())
 	fixed(p, "maxPodsPerNode", given(spec.MaxPodsPerNode), live.GetMaxPodsConstraint().GetMaxPodsPerNode())
 	fixed(p, "nodeNetwork.podRangeName", given(spec.NodeNetwork.PodRangeName), live.GetNetworkConfig().GetPodRange())
+	fixed(p, "nodeNetwork.podRangeCidrBlock", exactRange(spec.NodeNetwork.PodRangeCIDRBlock), live.GetNetworkConfig().GetPodIpv4CidrBlock())
 	fixed(p, "nodeSecurity.serviceAccount.email", given(security.ServiceAccount.Email), config.GetServiceAccount())
 	fixed(p, "nodeSecurity.sandboxType", given(security.SandboxType != ""), config.GetSandboxConfig().GetType() == pb.SandboxConfig_GVISOR)
 	fixed(p, "nodeSecurity.enableSecureBoot", security.EnableSecureBoot, config.GetShieldedInstanceConfig().GetEnableSecureBoot())

@@ -31,19 +31,19 @@ func (v version) sameMinor(other version) bool { return v[0] == other[0] && v[1]
 
 // resolve returns the version to ask GKE for so as to meet a floor, which GKE may no longer offer:
 // the newest build of the oldest patch that will do. A bare minor stays an alias of the newest patch.
-// If none will do, the floor is passed on, and GKE's refusal tells the user.
+// If the floor is ahead of its minor's patches, it is passed on, and GKE's refusal tells the user.
 func resolve(floor string, offered []string) string {
-	best := strings.TrimPrefix(floor, "v")
-	if strings.Count(floor, ".") < 2 || slices.Contains(offered, best) {
+	best, want, chosen := strings.TrimPrefix(floor, "v"), parseVersion(floor), version{}
+	hasMinor := slices.ContainsFunc(offered, func(text string) bool { return parseVersion(text).sameMinor(want) })
+	if want == (version{}) || hasMinor && strings.Count(floor, ".") < 2 || slices.Contains(offered, best) {
 		return best
 	}
-	want, chosen := parseVersion(floor), version{}
 	for _, text := range offered {
 		v := parseVersion(text)
-		if !v.sameMinor(want) || v.below(want) {
+		if hasMinor && !v.sameMinor(want) || v.below(want) {
 			continue
 		}
-		if chosen == (version{}) || v[2] < chosen[2] || v[2] == chosen[2] && v[3] > chosen[3] {
+		if order := slices.Compare(v[:3], chosen[:3]); chosen == (version{}) || order < 0 || order == 0 && v[3] > chosen[3] {
 			best, chosen = text, v
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -13,6 +14,7 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	infrav1 "github.com/quintet-operators/quintet/gcp-managed-operator/api/v1beta1"
 	"github.com/quintet-operators/quintet/shared/operatortest"
@@ -148,4 +150,41 @@ func TestTheTokenIsRenewedWhateverElseIsGoingOn(t *testing.T) {
 	renewed()
 	f.patch(f.cluster, "spec: {paused: true}")
 	renewed()
+	secret := f.secret("-kubeconfig")
+	f.Expect(secret.Annotations[infrav1.TokenRenewalAnnotation] < secret.Annotations[infrav1.TokenExpiryAnnotation]).To(BeTrue())
+}
+
+func TestAKubeconfigThatNamesAnotherServerGetsNoToken(t *testing.T) {
+	f := newFixture(t)
+	witness := f.another("witness")
+	f.provision()
+	witness.create()
+	witness.allReady()
+	for _, cluster := range []*fixture{f, witness} {
+		f.patch(cluster.cluster, "spec: {paused: true}")
+		f.reports(cluster.controlPlane, clusterv1.PausedCondition, clusterv1.PausedReason, "")
+		secret := cluster.secret("-kubeconfig")
+		edited := strings.Replace(string(secret.Data["value"]), cluster.token(), "old", 1)
+		if cluster == f {
+			edited = strings.Replace(edited, f.gke().GetEndpoint(), "127.0.0.1:1", 1)
+		}
+		secret.Data["value"], secret.Annotations = []byte(edited), nil
+		f.Expect(kube.Update(t.Context(), secret)).To(Succeed())
+	}
+	f.Eventually(witness.tokenHolder).Should(Equal(operatorAccount))
+	f.Expect(f.token()).To(Equal("old"))
+}
+
+func TestADeletionNeverFallsBackOnTheOperatorsCredentials(t *testing.T) {
+	f := newFixture(t)
+	f.useCredentials(f.sim.ServiceAccountKey(tenantAccount))
+	f.provision()
+	f.patch(f.infrastructure, "metadata: {finalizers: null, annotations: {"+clusterv1.ManagedByAnnotation+": other}}")
+	f.delete(f.infrastructure)
+	f.gone(f.infrastructure)
+	f.delete(f.controlPlane)
+	f.reports(f.controlPlane, status.Stalled, infrav1.ReasonCredentialsUnusable, "is gone")
+	f.patch(f.controlPlane, "spec: {deletionPolicy: Orphan}")
+	f.gone(f.controlPlane)
+	f.Expect(f.calls()).NotTo(ContainElement(HaveField("Principal", operatorAccount)))
 }

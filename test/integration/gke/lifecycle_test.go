@@ -233,7 +233,7 @@ func TestGKEConfigLetsItsMachinePoolGoAhead(t *testing.T) {
 	f.Expect(config.Status.DataSecretName).NotTo(BeEmpty())
 }
 
-func TestPollingDoesNotGrowWithTheNumberOfClusters(t *testing.T) {
+func TestPollingDoesNotGrowWithTheNumberOfClustersOrIdentities(t *testing.T) {
 	f := newFixture(t)
 	const interval = 100 * time.Millisecond
 	finish, began := f.inject(gkesim.Fault{Method: "CreateCluster", Effect: gkesim.Hold}), time.Now()
@@ -242,6 +242,7 @@ func TestPollingDoesNotGrowWithTheNumberOfClusters(t *testing.T) {
 	for i := range 10 {
 		cluster := f.another("c" + strconv.Itoa(i))
 		cluster.controlPlane.Spec.EnableAutopilot = true
+		cluster.useCredentials(f.sim.AuthorizedUser(cluster.cluster.Name + "@example.com"))
 		cluster.create()
 		clusters = append(clusters, cluster)
 	}

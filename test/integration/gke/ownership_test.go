@@ -11,6 +11,7 @@ import (
 
 	infrav1 "github.com/quintet-operators/quintet/gcp-managed-operator/api/v1beta1"
 	"github.com/quintet-operators/quintet/shared/status"
+	"github.com/quintet-operators/quintet/test/gkesim"
 )
 
 func TestANameClashNeitherAdoptsNorDeletes(t *testing.T) {
@@ -20,6 +21,10 @@ func TestANameClashNeitherAdoptsNorDeletes(t *testing.T) {
 	f.create()
 	f.reports(f.controlPlane, status.Stalled, infrav1.ReasonNotOwned, infrav1.ImportAnnotation)
 	f.Expect(f.token()).To(BeEmpty())
+
+	// With its finalizer and no annotations, it looks much like an object of CAPG's.
+	f.patch(f.controlPlane, "metadata: {annotations: null}, spec: {resourceLabels: {a: b}}")
+	f.reports(f.controlPlane, status.Stalled, infrav1.ReasonNotOwned, infrav1.ImportAnnotation)
 	f.deleteAll()
 	f.Expect(f.nodePool()).NotTo(BeNil())
 	f.Expect(f.calls().Writes()).To(BeEmpty())
@@ -99,13 +104,19 @@ func TestAPoolChangesNothingInAClusterThatIsNotImportedYet(t *testing.T) {
 	f.allReady()
 }
 
-func TestImportOfAMissingClusterCreatesNone(t *testing.T) {
+func TestImportOfAMissingClusterOrPoolCreatesNone(t *testing.T) {
 	f := newFixture(t)
 	annotate(infrav1.ImportAnnotation, "true", f.controlPlane)
 	f.start()
 	f.create()
 	f.reports(f.controlPlane, status.Stalled, infrav1.ReasonInvalidSpec, "to import")
-	f.Expect(f.calls().Writes()).To(BeEmpty())
+	f.existingCluster("")
+	machinePool, mistyped := f.draftPool("mistyped")
+	annotate(infrav1.ImportAnnotation, "true", mistyped)
+	f.createPool(machinePool, mistyped)
+	f.patch(f.controlPlane, "spec: {resourceLabels: {a: b}}")
+	f.reports(mistyped, status.Stalled, infrav1.ReasonInvalidSpec, "to import")
+	f.Expect(f.operatorWrites()).To(ConsistOf("SetLabels"))
 }
 
 func TestPlanOnlyHoldsCreationAndDeletion(t *testing.T) {
@@ -126,12 +137,24 @@ func TestPlanOnlyHoldsCreationAndDeletion(t *testing.T) {
 	f.Expect(f.calls().Of("DeleteCluster")).To(BeEmpty())
 }
 
+func TestPlanOnlyCountsOnTheObjectThatIsEdited(t *testing.T) {
+	f := newFixture(t)
+	f.provision()
+	planOnly := "metadata: {annotations: {" + infrav1.PlanOnlyAnnotation + `: "true"}}, `
+	f.patch(f.machinePool, planOnly+"spec: {replicas: 0}")
+	f.patch(f.infrastructure, planOnly+"spec: {additionalLabels: {a: b}}")
+	f.reports(f.pool, status.Stalled, infrav1.ReasonPlanOnly, "replicas (3 -> 0)")
+	f.reports(f.controlPlane, status.Stalled, infrav1.ReasonPlanOnly, "set a=b")
+	f.Expect(f.calls().Writes()).To(HaveLen(1))
+}
+
 func TestOrphanKeepsTheClusterItsPoolsAndItsNetworkForAnImport(t *testing.T) {
 	f := newFixture(t)
 	f.infrastructure.Spec.Network.Name = "own"
 	f.controlPlane.Spec.DeletionPolicy = infrav1.DeletionPolicyOrphan
 	f.provision()
 	nodes := f.nodes()
+	f.inject(gkesim.Fault{Method: "SetLabels", Times: 2}) // An outage is no reason to leave the mark on.
 	f.deleteAll()
 	f.Expect(f.nodes()).To(Equal(nodes))
 	f.Expect(f.sim.Router(f.project, region, "own-router")).NotTo(BeNil())
@@ -173,10 +196,12 @@ func TestOwnershipSurvivesTheLossOfStatusAndUIDs(t *testing.T) {
 
 func TestInheritsWhatCAPGMade(t *testing.T) {
 	f := newFixture(t)
-	f.existingNetwork(f.project, &compute.Network{Name: "own", Description: "capg-cluster-main", AutoCreateSubnetworks: true})
+	f.existingNetwork(f.project, &compute.Network{Name: "own", Description: "capg-cluster-main", AutoCreateSubnetworks: true},
+		&compute.Subnetwork{Name: "described", Description: "mine", IpCidrRange: "10.0.0.0/24"})
 	f.existingCluster("own")
 	nodes := f.nodes()
-	f.infrastructure.Spec.Network.Name = "own"
+	f.set(f.infrastructure, "network: {name: own, subnets: [{name: described, description: mine, cidrBlock: 10.0.0.0/24}]}")
+	f.controlPlane.Spec.Endpoint.Host = f.gke().GetEndpoint()
 	f.infrastructure.Finalizers = []string{infrav1.ClusterFinalizer}
 	f.controlPlane.Finalizers = []string{infrav1.ManagedControlPlaneFinalizer}
 	f.pool.Finalizers = []string{infrav1.ManagedMachinePoolFinalizer}

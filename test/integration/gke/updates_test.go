@@ -257,16 +257,24 @@ func TestALostRaceIsRetried(t *testing.T) {
 	f.Expect(f.gke().GetResourceLabels()).To(HaveKey("team"))
 }
 
-func TestManyPoolsChangeAtOnce(t *testing.T) {
+func TestFivePoolsChangeAtOnceAndTheOthersWait(t *testing.T) {
 	f := newFixture(t)
 	f.provision()
+	finish := f.inject(gkesim.Fault{Method: "CreateNodePool", Effect: gkesim.Hold})
 	var pools []*infrav1.GCPManagedMachinePool
-	for i := range 8 {
+	for i := range 7 {
 		machinePool, pool := f.draftPool(fmt.Sprintf("pool-%d", i))
 		machinePool.Spec.Replicas = new(int32(3 * (i + 1)))
 		f.createPool(machinePool, pool)
 		pools = append(pools, pool)
+		if i < 5 {
+			f.reports(pool, status.Reconciling, infrav1.ReasonApplying, "CREATE_NODE_POOL")
+		} else {
+			f.reports(pool, status.Reconciling, infrav1.ReasonWaitingForOperation, "a running CREATE_NODE_POOL")
+		}
 	}
+	f.Expect(len(f.calls().Of("CreateNodePool")) - len(f.calls().Of("CreateNodePool").Failed())).To(Equal(5))
+	finish()
 	for i, pool := range pools {
 		f.ready(pool)
 		f.Expect(pool.Spec.ProviderIDList).To(HaveLen(3 * (i + 1)))
@@ -336,13 +344,21 @@ func TestDoesNotFightTheAutoscaler(t *testing.T) {
 		g.Expect(kube.Get(t.Context(), client.ObjectKeyFromObject(f.machinePool), f.machinePool)).To(Succeed())
 		g.Expect(f.machinePool.Spec.Replicas).To(HaveValue(BeEquivalentTo(12)))
 	}).Should(Succeed())
+	f.ready(f.pool)
 
+	// The pool grows again, and autoscaling is turned off before the operator has seen that.
+	f.stop()
+	f.Expect(f.sim.Autoscale(f.path()+"/nodePools/"+f.pool.Name, 6)).To(Succeed())
 	f.patch(f.machinePool, "metadata: {annotations: null}")
 	f.patch(f.pool, "spec: {scaling: null}")
+	f.start(oftenSyncing)
 	f.ready(f.pool)
 	f.driftChecks()
+	f.hasReplicas(18)
 	f.Expect(f.nodePool().GetAutoscaling().GetEnabled()).To(BeFalse())
 	f.Expect(f.calls().Of("SetNodePoolSize")).To(BeEmpty())
+	f.patch(f.machinePool, "spec: {replicas: 6}")
+	f.hasReplicas(6)
 }
 
 func TestReplicasThatDoNotDivideAreRoundedUpAndReported(t *testing.T) {

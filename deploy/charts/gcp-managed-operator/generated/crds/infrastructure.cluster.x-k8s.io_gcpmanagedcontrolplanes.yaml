@@ -219,7 +219,8 @@ spec:
                     - keyName
                     type: object
                   workloadIdentityConfig:
-                    description: workloadIdentityConfig turns Workload Identity on.
+                    description: workloadIdentityConfig turns Workload Identity on,
+                      for the pools that are created from then on.
                     properties:
                       workloadPool:
                         description: workloadPool is <project>.svc.id.goog.
@@ -568,7 +569,7 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               currentVersion:
-                description: currentVersion is that version as GKE spells it.
+                description: currentVersion is the running version as GKE spells it.
                 type: string
               externalManagedControlPlane:
                 description: externalManagedControlPlane tells Cluster API that there
@@ -653,6 +654,10 @@ spec:
               ready:
                 description: ready repeats the Available condition.
                 type: boolean
+              serverDigest:
+                description: serverDigest identifies the API server's address and
+                  CA. A kubeconfig Secret that names others gets no token.
+                type: string
               version:
                 description: version repeats it.
                 type: string

@@ -226,7 +226,7 @@ spec:
                             type: object
                           workloadIdentityConfig:
                             description: workloadIdentityConfig turns Workload Identity
-                              on.
+                              on, for the pools that are created from then on.
                             properties:
                               workloadPool:
                                 description: workloadPool is <project>.svc.id.goog.
