@@ -79,10 +79,10 @@ func TestEachShardHasOneLeaderAndAStopHandsOver(t *testing.T) {
 	c, err := client.New(server.Config, client.Options{})
 	g.Expect(err).NotTo(HaveOccurred())
 	namespace := operatortest.Namespace(t, c)
-	replica := func(shard string) (chan struct{}, func() error) {
+	replica := func(shard string, args ...string) (chan struct{}, func() error) {
 		// With a Lease of an hour, only its release lets the standby in.
-		return start(t, "--leader-elect", "--leader-elect-resource-namespace="+namespace, "--watch-label-selector=shard="+shard,
-			"--leader-elect-lease-duration=1h", "--leader-elect-renew-deadline=5m", "--leader-elect-retry-period=100ms")
+		return start(t, append(args, "--leader-elect", "--leader-elect-resource-namespace="+namespace, "--watch-label-selector=shard="+shard,
+			"--leader-elect-lease-duration=1h", "--leader-elect-renew-deadline=5m", "--leader-elect-retry-period=100ms")...)
 	}
 
 	first, stopFirst := replica("a")
@@ -97,4 +97,9 @@ func TestEachShardHasOneLeaderAndAStopHandsOver(t *testing.T) {
 	var leases coordinationv1.LeaseList
 	g.Expect(c.List(t.Context(), &leases, client.InNamespace(namespace))).To(Succeed())
 	g.Expect(leases.Items).To(HaveLen(2))
+
+	before, _ := replica("c", "--leader-elect-resource-name=release")
+	g.Eventually(before).Should(BeClosed())
+	afterEditingTheSelector, _ := replica("d", "--leader-elect-resource-name=release")
+	g.Consistently(afterEditingTheSelector, "500ms").ShouldNot(BeClosed())
 }

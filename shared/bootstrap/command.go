@@ -21,7 +21,10 @@ func (o *Operator) Command() *cobra.Command {
 		SilenceErrors:     true,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error { return o.startLogging(command.ErrOrStderr()) },
-		RunE:              func(command *cobra.Command, _ []string) error { return o.run(command.Context()) },
+		RunE: func(command *cobra.Command, _ []string) error {
+			o.LeaderElection.named = command.Flags().Changed("leader-elect-resource-name")
+			return o.run(command.Context())
+		},
 	}
 	command.SetVersionTemplate("{{.Name}} {{.Version}}\n")
 
@@ -39,7 +42,7 @@ func (o *Operator) Command() *cobra.Command {
 	flags.Var(selectorFlag{&o.Selector}, "watch-label-selector", "Act only on the objects that match this label selector.")
 	flags.IntVar(&o.Concurrency, "concurrency", o.Concurrency, "How many objects of one kind are reconciled at once.")
 	flags.BoolVar(&election.Enabled, "leader-elect", election.Enabled, "Act only while holding a Lease, so that several replicas can run.")
-	flags.StringVar(&election.Name, "leader-elect-resource-name", election.Name, "Name of the Lease. A label selector adds a prefix.")
+	flags.StringVar(&election.Name, "leader-elect-resource-name", election.Name, "Name of the Lease. A label selector adds a prefix to the default.")
 	flags.StringVar(&election.Namespace, "leader-elect-resource-namespace", election.Namespace, "Namespace of the Lease. Defaults to the Pod's own.")
 	flags.DurationVar(&election.LeaseDuration, "leader-elect-lease-duration", election.LeaseDuration, "How long a standby waits for a silent leader.")
 	flags.DurationVar(&election.RenewDeadline, "leader-elect-renew-deadline", election.RenewDeadline, "How long a leader tries to renew before it exits.")

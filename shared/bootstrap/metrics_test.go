@@ -5,6 +5,7 @@ import (
 	"net"
 	"net/http"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 	authenticationv1 "k8s.io/api/authentication/v1"
@@ -49,8 +50,12 @@ func TestSecureMetricsAreForThoseWhomRBACAllows(t *testing.T) {
 		}
 		return response.StatusCode, response.Body.Close()
 	}
-	g.Eventually(scrape).WithArguments(tokenOf("prometheus")).Should(Equal(http.StatusOK))
-	g.Expect(scrape(tokenOf("stranger"))).To(Equal(http.StatusForbidden))
-	g.Expect(scrape("Bearer made-up")).To(Equal(http.StatusUnauthorized))
+	prometheus := tokenOf("prometheus")
+	g.Eventually(scrape).WithArguments(prometheus).Should(Equal(http.StatusOK))
+	g.Eventually(scrape).WithArguments(tokenOf("stranger")).Should(Equal(http.StatusForbidden))
+	g.Eventually(scrape).WithArguments("Bearer made-up").Should(Equal(http.StatusUnauthorized))
 	g.Expect(scrape("")).To(Equal(http.StatusUnauthorized))
+
+	g.Eventually(scrape).WithArguments("Bearer made-up").WithPolling(time.Millisecond).Should(Equal(http.StatusTooManyRequests))
+	g.Expect(scrape(prometheus)).To(Equal(http.StatusOK), "strangers do not crowd out a known scraper")
 }

@@ -14,7 +14,9 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"math"
 	"net/http"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -68,6 +70,9 @@ type LeaderElection struct {
 	LeaseDuration time.Duration
 	RenewDeadline time.Duration
 	RetryPeriod   time.Duration
+
+	// named says that Name was given on the command line.
+	named bool
 }
 
 // New returns an operator with the default settings. Version is the content of its VERSION file.
@@ -131,6 +136,7 @@ func (o *Operator) NewManager(ctx context.Context, cfg *rest.Config) (manager.Ma
 }
 
 func (o *Operator) run(ctx context.Context) error {
+	leaveMemoryHeadroom()
 	cfg, err := o.RESTConfig()
 	if err != nil {
 		return err
@@ -183,13 +189,22 @@ func (o *Operator) managerOptions() (manager.Options, error) {
 	return options, err
 }
 
-// leaseName gives each shard a Lease of its own.
+// leaseName gives each shard a Lease of its own. A given name stays as it is, so that
+// the old and the new Pods of a release whose selector changes do not both lead.
 func (o *Operator) leaseName() string {
-	if o.Selector.Empty() {
+	if o.LeaderElection.named || o.Selector.Empty() {
 		return o.LeaderElection.Name
 	}
 	digest := sha256.Sum256([]byte(o.Selector.String()))
 	return fmt.Sprintf("%x.%s", digest[:5], o.LeaderElection.Name)
+}
+
+// leaveMemoryHeadroom lowers the Go memory limit, which the charts set to the container's.
+// The kernel also counts memory that Go does not, and kills at that limit.
+func leaveMemoryHeadroom() {
+	if limit := debug.SetMemoryLimit(-1); limit != math.MaxInt64 {
+		debug.SetMemoryLimit(limit / 10 * 9)
+	}
 }
 
 // synced fails while a watch has not listed its objects, as with missing RBAC.

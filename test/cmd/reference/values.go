@@ -26,6 +26,8 @@ type value struct {
 type schema struct {
 	Dialect              string            `json:"$schema,omitempty"`
 	Type                 []string          `json:"type,omitempty"`
+	Enum                 []string          `json:"enum,omitempty"`
+	Minimum              *int              `json:"minimum,omitempty"`
 	Properties           map[string]schema `json:"properties,omitempty"`
 	AdditionalProperties *bool             `json:"additionalProperties,omitempty"`
 }
@@ -65,12 +67,23 @@ func fieldsOf(mapping *yaml.Node, prefix string) []value {
 	return fields
 }
 
+// libraryValues are those for which the library chart takes less than their type allows.
+var libraryValues = map[string]schema{
+	"logLevel":         {Enum: []string{"error", "info", "debug"}},
+	"image.pullPolicy": {Enum: []string{"Always", "IfNotPresent", "Never"}},
+	"concurrency":      {Type: []string{"integer"}, Minimum: new(1)},
+	"replicas":         {Type: []string{"integer"}, Minimum: new(0)},
+}
+
 func (v value) schema() schema {
+	if known, found := libraryValues[v.path]; found {
+		return known
+	}
 	if len(v.fields) == 0 {
-		// A tag such as 1.2, or a selector such as 7, is a number to YAML and to --set.
+		// A number is no string: the tag 1.10, unquoted, would arrive as 1.1.
 		return schema{Type: map[string][]string{
 			"!!map": {"object", "null"}, "!!seq": {"array", "null"}, "!!bool": {"boolean"},
-			"!!int": {"number"}, "!!float": {"number"}, "!!str": {"string", "number"},
+			"!!int": {"number"}, "!!float": {"number"}, "!!str": {"string"},
 		}[v.node.ShortTag()]}
 	}
 	closed := schema{Type: []string{"object"}, Properties: map[string]schema{}, AdditionalProperties: new(false)}

@@ -44,8 +44,8 @@ spec:
   template:
     metadata:
       labels:
-        {{- merge (include "library.managerLabels" .root | fromYaml) (include "library.labels" .root | fromYaml) $values.podLabels | toYaml | nindent 8 }}
-      {{- with merge dict (.podAnnotations | default dict) $values.podAnnotations }}
+        {{- merge (include "library.managerLabels" .root | fromYaml) (include "library.labels" .root | fromYaml) ($values.podLabels | default dict) | toYaml | nindent 8 }}
+      {{- with merge dict (.podAnnotations | default dict) ($values.podAnnotations | default dict) }}
       annotations:
         {{- toYaml . | nindent 8 }}
       {{- end }}
@@ -68,6 +68,7 @@ spec:
           imagePullPolicy: {{ $values.image.pullPolicy }}
           args:
             - --leader-elect
+            - --leader-elect-resource-name={{ include "library.name" .root }}
             {{- if ($values.metrics).secure }}
             - --metrics-secure
             {{- end }}
@@ -76,7 +77,7 @@ spec:
             {{- with $values.watchLabelSelector }}
             - {{ print "--watch-label-selector=" . | quote }}
             {{- end }}
-            {{- range concat (.args | default list) $values.extraArgs }}
+            {{- range concat (.args | default list) ($values.extraArgs | default list) }}
             - {{ quote . }}
             {{- end }}
           env:
@@ -90,7 +91,7 @@ spec:
                 resourceFieldRef:
                   resource: limits.memory
             {{- end }}
-            {{- with concat (.env | default list) $values.extraEnv }}
+            {{- with concat (.env | default list) ($values.extraEnv | default list) }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
           ports:
@@ -121,11 +122,11 @@ spec:
           securityContext:
             {{- include "library.containerSecurityContext" . | nindent 12 }}
           terminationMessagePolicy: FallbackToLogsOnError
-          {{- with concat (.volumeMounts | default list) $values.extraVolumeMounts }}
+          {{- with concat (.volumeMounts | default list) ($values.extraVolumeMounts | default list) }}
           volumeMounts:
             {{- toYaml . | nindent 12 }}
           {{- end }}
-      {{- with concat (.volumes | default list) $values.extraVolumes }}
+      {{- with concat (.volumes | default list) ($values.extraVolumes | default list) }}
       volumes:
         {{- toYaml . | nindent 8 }}
       {{- end }}

@@ -68,7 +68,7 @@ spec:
 name: {{ include "library.name" . }}
 namespace: {{ .Release.Namespace | quote }}
 labels:
-  {{- merge (include "library.labels" . | fromYaml) .Values.metrics.labels | toYaml | nindent 2 }}
+  {{- merge (include "library.labels" . | fromYaml) (.Values.metrics.labels | default dict) | toYaml | nindent 2 }}
 {{- end }}
 
 {{- define "library.reviewRules" -}}

@@ -40,6 +40,6 @@ labels:
 
 {{/* A tag of the form sha256:... is a digest. */}}
 {{- define "library.image" -}}
-{{- $tag := .Values.image.tag | default .Chart.AppVersion | toString }}
+{{- $tag := .Values.image.tag | default .Chart.AppVersion }}
 {{- .Values.image.repository }}{{ hasPrefix "sha256:" $tag | ternary "@" ":" }}{{ $tag }}
 {{- end }}
