@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,12 +19,29 @@ import (
 // Boot starts whatever part of Kubernetes is not running, and waits for the node.
 // It runs inside the sandbox.
 func (s Sandbox) Boot(ctx context.Context) error {
-	for _, step := range []func(context.Context) error{s.makeCredentials, s.startControlPlane, s.startNode, s.startAddons} {
+	for _, step := range []func(context.Context) error{s.makeCredentials, s.startControlPlane, s.startNode, s.startAddons, s.checkUnawaited} {
 		if err := step(ctx); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// checkUnawaited looks after the servers that no step waits for, so that one that cannot
+// run on this machine is named now, and not felt later as a Pod that never works.
+func (s Sandbox) checkUnawaited(ctx context.Context) error {
+	alive := func(context.Context) error { return nil }
+	return errors.Join(
+		s.awaitServer(ctx, "kube-controller-manager", alive),
+		s.awaitServer(ctx, "kube-scheduler", alive),
+		s.awaitServer(ctx, "kube-proxy", func(ctx context.Context) error {
+			connection, err := (&net.Dialer{Timeout: time.Second}).DialContext(ctx, "tcp", "kubernetes.default.svc:443")
+			if err != nil {
+				return err
+			}
+			return connection.Close()
+		}),
+	)
 }
 
 // RESTConfig returns the administrator's connection, for use inside.

@@ -165,12 +165,24 @@ func (s Sandbox) Down(ctx context.Context) error {
 			return fmt.Errorf("%s is not a sandbox and not empty, so it is left alone", s.Dir)
 		}
 		return nil
+	} else if err != nil {
+		return fmt.Errorf("reading %s: %w", s.instancePath(), err)
 	}
 	// The kernel ends the other processes and drops the mounts before the first one is gone.
 	if err := current.Init.kill(ctx); err != nil {
 		return err
 	}
 	if err := s.removeCgroups(ctx); err != nil {
+		return err
+	}
+	// The record goes last, so that an interrupted removal can be repeated.
+	entries, err := os.ReadDir(s.Dir)
+	for _, entry := range entries {
+		if path := s.Path(entry.Name()); path != s.instancePath() {
+			err = errors.Join(err, os.RemoveAll(path))
+		}
+	}
+	if err != nil {
 		return err
 	}
 	return os.RemoveAll(s.Dir)

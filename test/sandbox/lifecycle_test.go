@@ -14,11 +14,13 @@ import (
 
 func TestDownLeavesADirectoryThatIsNotASandboxAlone(t *testing.T) {
 	g := NewWithT(t)
-	box := sandbox.Sandbox{Dir: t.TempDir()}
-	g.Expect(os.WriteFile(box.Path("thesis.txt"), nil, 0o600)).To(Succeed())
+	for _, file := range []string{"thesis.txt", "sandbox.json"} {
+		box := sandbox.Sandbox{Dir: t.TempDir()}
+		g.Expect(os.WriteFile(box.Path(file), []byte("someone's work"), 0o600)).To(Succeed())
 
-	g.Expect(box.Down(t.Context())).To(MatchError(ContainSubstring("not a sandbox")))
-	g.Expect(box.Path("thesis.txt")).To(BeARegularFile())
+		g.Expect(box.Down(t.Context())).To(MatchError(ContainSubstring(box.Dir)))
+		g.Expect(box.Path(file)).To(BeARegularFile())
+	}
 }
 
 func TestDownSparesAProcessThatReusesTheRecordedID(t *testing.T) {

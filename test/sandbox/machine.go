@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -41,6 +42,8 @@ func (s Sandbox) BecomeRoot() error {
 		return cannotRun("it needs Linux, and this is %s", runtime.GOOS)
 	}
 	if os.Geteuid() == 0 {
+		// The user must be able to reach the kubeconfig and the logs.
+		syscall.Umask(0o022)
 		// A user's PATH, or cron's, may lack the administrator's programs.
 		return os.Setenv("PATH", os.Getenv("PATH")+":/usr/sbin:/sbin")
 	}
@@ -104,11 +107,29 @@ func installPackages(ctx context.Context, names []string) error {
 	if _, err := exec.LookPath("apt-get"); err != nil {
 		return errors.New("install what Debian calls " + list + ", and try again")
 	}
-	fmt.Printf("Installing system packages that are missing: %s. They stay when the sandbox is removed.\n", list)
+	fmt.Printf("Installing system packages that are missing: %s. They stay when the sandbox is removed, with their services off.\n", list)
 	for _, args := range [][]string{{"update"}, append([]string{"install", "--yes", "--no-remove", "--no-install-recommends", "--"}, names...)} {
 		command := exec.CommandContext(ctx, "apt-get", args...)
-		command.Env = append(os.Environ(), "DEBIAN_FRONTEND=noninteractive")
+		command.Env = append(os.Environ(), "DEBIAN_FRONTEND=noninteractive", "SYSTEMD_OFFLINE=1")
 		if _, err := Output(command); err != nil {
+			return err
+		}
+	}
+	return disableServices(ctx, names)
+}
+
+// disableServices keeps the servers that we installed off the machine's own network.
+// Debian enables a package's services, and but for SYSTEMD_OFFLINE would have started them.
+func disableServices(ctx context.Context, packages []string) error {
+	if _, err := os.Stat("/run/systemd/system"); err != nil {
+		return nil // Nothing here starts services.
+	}
+	files, err := Run(ctx, "dpkg", append([]string{"--listfiles"}, packages...)...)
+	if err != nil {
+		return err
+	}
+	for _, unit := range regexp.MustCompile(`(?m)/systemd/system/([\w.-]+\.(?:service|socket))$`).FindAllStringSubmatch(files, -1) {
+		if _, err := Run(ctx, "systemctl", "disable", "--now", unit[1]); err != nil {
 			return err
 		}
 	}

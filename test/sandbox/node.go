@@ -24,7 +24,7 @@ type Node struct {
 // WriteContainerdConfig writes the configuration of containerd and of the Pod network,
 // and returns the path for containerd's --config.
 //
-// Without cgroups of their own, containers stay inside the limits of whoever started the sandbox.
+// Containers get no limits of their own, which would need a cgroup tree that the machine may not grant.
 // Routed links rather than a bridge let Services work without the br_netfilter module.
 func (n Node) WriteContainerdConfig() (string, error) {
 	path := filepath.Join(n.Dir, "containerd.toml")

@@ -66,8 +66,12 @@ func (s Sandbox) StartServer(ctx context.Context, server Server) error {
 	if server.Ready == nil {
 		return nil
 	}
-	if err := record.Process.await(ctx, server.Name, server.Ready); err != nil {
-		return fmt.Errorf("%w\nThe end of %s:\n%s", err, s.LogPath(server.Name), s.LogTail(server.Name))
+	return s.awaitServer(ctx, server.Name, server.Ready)
+}
+
+func (s Sandbox) awaitServer(ctx context.Context, name string, ready func(context.Context) error) error {
+	if err := s.readServerRecord(name).Process.await(ctx, name, ready); err != nil {
+		return fmt.Errorf("%w\nThe end of %s:\n%s", err, s.LogPath(name), s.LogTail(name))
 	}
 	return nil
 }
