@@ -37,8 +37,9 @@ help: ## List these targets
 demo: sandbox-check $(OPERATORS:%=demo-needs-%) sandbox-up bin/test/demo ## Run the operators from their charts on a real one-node Kubernetes (Linux)
 	@bin/sandbox exec -- bin/test/demo
 
-demo-down: bin/sandbox ## Stop the demo and remove all that it made
-	@bin/sandbox down
+demo-down: ## Stop the demo and remove all that it made
+	@test -x bin/sandbox || $(MAKE) bin/sandbox
+	@bin/sandbox down && SANDBOX_DIR=.sandbox-release bin/sandbox down
 
 build: $(OPERATORS:%=bin/%) bin/sandbox ## Build bin/<operator> and bin/sandbox
 
@@ -49,7 +50,7 @@ push: $(OPERATORS:%=push-%) ## Push the image and the chart of `make dist` to RE
 release: ## Test and push the one operator that TAG names, as in TAG=k8syncer/v0.1.0
 	@operator=$${TAG%/*}; test "$$TAG" = "$$operator/v$$(cat "$$operator/VERSION")" || \
 		{ echo "TAG=$$TAG is not <operator>/v<its VERSION>." >&2; exit 1; }; \
-		$(MAKE) "test-$$operator" push OPERATORS="$$operator"
+		$(MAKE) verify && $(MAKE) test-shared "test-$$operator" test-test && $(MAKE) push OPERATORS="$$operator"
 
 test: $(MODULES:%=test-%) ## Run the unit and integration tests, on a real API server
 
@@ -66,6 +67,9 @@ e2e-charts: sandbox-check $(OPERATORS:%=demo-needs-%) sandbox-up ## Only those t
 e2e-release: export SANDBOX_DIR := $(CURDIR)/.sandbox-release
 e2e-release: override REGISTRY := 127.0.0.1:5000/quintet
 e2e-release: sandbox-check $(OPERATORS:%=demo-needs-%) dist ## Push to a local registry, and install each chart alone from there on an empty sandbox
+	@cat dist/*/*-checksums.txt > bin/checksums.txt
+	@$(MAKE) dist REGISTRY=$(REGISTRY)
+	cat dist/*/*-checksums.txt | diff bin/checksums.txt -
 	for operator in $(OPERATORS); do bin/sandbox down && $(MAKE) sandbox-up && \
 		(cd test && OPERATORS=$$operator ARCHITECTURES='$(ARCHITECTURES)' go test $(IN_SANDBOX) ./e2e/release) || exit; done
 	@bin/sandbox down
@@ -122,8 +126,8 @@ $(ALL_OPERATORS:%=push-%): push-%: dist-%
 
 # Checks.
 
-test-tools: $(TOOLS)/etcd $(TOOLS)/kube-apiserver $(TOOLS)/kubectl $(TOOLS)/helm $(TOOLS)/cluster-api \
-	$(TOOLS)/manifests/cluster-api $(TOOLS)/manifests/external-dns
+test-tools: $(TOOLS)/etcd $(TOOLS)/kube-apiserver $(TOOLS)/kubectl $(TOOLS)/helm
+test-dns-operator test-test: $(TOOLS)/cluster-api $(TOOLS)/manifests/cluster-api $(TOOLS)/manifests/external-dns
 
 $(MODULES:%=test-%): test-%: test-tools
 	cd $* && go test $(PACKAGES) $(TEST_FLAGS)

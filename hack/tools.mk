@@ -62,7 +62,7 @@ kubernetes-ldflags = $(foreach package,k8s.io/component-base/version k8s.io/clie
 	-X $(package).gitVersion=v$(1) -X $(package).gitMajor=1 -X $(package).gitMinor=$(word 2,$(subst ., ,$(1))))
 
 # Only on Linux: conda-forge is not known to have the server programs for other systems.
-ifneq ($(and $(shell command -v micromamba),$(filter Linux,$(shell uname -s))),)
+ifneq ($(and $(shell command -v micromamba 2>/dev/null),$(filter Linux,$(shell uname -s))),)
 
 $(TOOLS)/kubectl: hack/tools/kubernetes/go.mod
 	$(call conda-tool,kubernetes-client,$(KUBERNETES_VERSION))

@@ -8,8 +8,9 @@ on:
 permissions:
   contents: read
 
+# A push to main is never cancelled: the next one tests only its own change.
 concurrency:
-  group: ${{ github.workflow }}-${{ github.ref }}
+  group: ${{ github.workflow }}-${{ github.event.pull_request.number || github.sha }}
   cancel-in-progress: true
 
 jobs:

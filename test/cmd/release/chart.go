@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/quintet-operators/quintet/test/sandbox"
@@ -51,11 +52,27 @@ func (r release) packageChart(ctx context.Context) error {
 }
 
 // writeManifest renders the chart with its defaults, for `kubectl apply --server-side`.
-// Hooks stay out, since kubectl would run at once what is meant for uninstalling.
+// The CRDs get a file of their own, so that `kubectl delete` of the other deletes no user's objects.
 func (r release) writeManifest(ctx context.Context) error {
-	objects, err := sandbox.Run(ctx, helm, "template", r.operator, r.file(".tgz"), "--namespace", r.operator, "--no-hooks")
+	// Hooks stay out, since kubectl would run at once what is meant for uninstalling.
+	rendered, err := sandbox.Run(ctx, helm, "template", r.operator, r.file(".tgz"), "--namespace", r.operator, "--no-hooks")
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(r.file("-install.yaml"), []byte("apiVersion: v1\nkind: Namespace\nmetadata:\n  name: "+r.operator+"\n"+objects), 0o644)
+	var crds, others string
+	for document := range strings.SplitSeq(strings.TrimPrefix(rendered, "---\n"), "\n---\n") {
+		if strings.Contains(document, "\nkind: CustomResourceDefinition\n") {
+			crds += "---\n" + document + "\n"
+		} else {
+			others += "---\n" + document + "\n"
+		}
+	}
+	if crds != "" {
+		if err := os.WriteFile(r.file("-crds.yaml"), []byte(crds), 0o644); err != nil {
+			return err
+		}
+	}
+	// The Namespace stays out for the same reason: it may come to hold users' data.
+	header := "# First: kubectl create namespace " + r.operator + ", and apply the release's CRDs if it has any.\n"
+	return os.WriteFile(r.file("-install.yaml"), []byte(header+others), 0o644)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
+	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
 
 	"github.com/quintet-operators/quintet/test/sandbox"
 )
@@ -25,8 +26,12 @@ func (r release) push(ctx context.Context) error {
 	}
 	charts, plainHTTP := "oci://"+r.registry+"/charts", ""
 	args := []string{"push", r.file(".tgz"), charts}
-	// As for the image, this is true of local registries only.
-	if tag.Scheme() == "http" {
+	// The image goes over plain HTTP only to a local registry that has no TLS. Helm has to be told.
+	challenge, err := transport.Ping(ctx, tag.Registry, remote.DefaultTransport)
+	if err != nil {
+		return err
+	}
+	if challenge.Insecure {
 		args, plainHTTP = append(args, "--plain-http"), " --plain-http"
 	}
 	if _, err := sandbox.Run(ctx, helm, args...); err != nil {

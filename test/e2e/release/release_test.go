@@ -52,7 +52,11 @@ func TestAPushedChartDoesItsJobAlone(t *testing.T) {
 	g.Expect(sandbox.Run(t.Context(), "sha256sum", "--check", released("-checksums.txt"))).To(ContainSubstring("-sbom.cdx.json: OK"))
 	g.Expect(s.CreateNamespace(t.Context(), operator)).To(Succeed())
 	g.Expect(s.Kubectl(t.Context(), "apply", "--server-side", "--dry-run=server", "--filename", released("-install.yaml"))).
-		To(ContainSubstring("deployment.apps/" + operator))
+		To(And(ContainSubstring("deployment.apps/"+operator), Not(ContainSubstring("customresourcedefinition"))))
+	if _, err := os.Stat(s.Checkout(operator, "api")); err == nil {
+		g.Expect(s.Kubectl(t.Context(), "apply", "--server-side", "--dry-run=server", "--filename", released("-crds.yaml"))).
+			To(ContainSubstring("customresourcedefinition"))
+	}
 
 	g.Expect(parts[0].Install(t.Context(), s)).To(Succeed(), func() string { return s.Diagnose(t.Context(), operator) })
 	report, err := parts[0].Check(t.Context(), s)
