@@ -48,10 +48,10 @@ func TestAStandbyTakesOver(t *testing.T) {
 		r.addStandby()
 		r.Expect(r.kubectl("get", "poddisruptionbudget", r.Operator, "--output=jsonpath={.spec.maxUnavailable}")).To(Equal("1"))
 		r.stopLeader()
-		r.expectToWork()
+		r.expectToAct()
 		r.addStandby()
 		r.killLeader()
-		r.expectToWork()
+		r.expectToAct()
 	})
 }
 

@@ -19,6 +19,9 @@ import (
 	"github.com/quintet-operators/quintet/test/stage"
 )
 
+// expendableSecret is deleted to see it come back.
+const expendableSecret = "demo-gke-user-kubeconfig"
+
 // release is an operator that was installed from its chart and has done its part of the demo.
 type release struct {
 	*WithT
@@ -65,13 +68,34 @@ func (r release) expectToWork() {
 	r.Expect(err).NotTo(HaveOccurred())
 }
 
+// expectToAct is expectToWork, after proof that the current leader reconciles:
+// the status that an earlier one left says nothing of that.
+func (r release) expectToAct() {
+	removeAndAwait := func(namespace, object string) {
+		r.kubectl("delete", "--namespace", namespace, object)
+		r.kubectl("wait", "--namespace", namespace, object, "--for=create", "--timeout="+sandbox.Patience.String())
+	}
+	firstPolicy := func(namespace string) string {
+		return strings.Fields(r.kubectl("get", "networkpolicies", "--namespace", namespace, "--output=name"))[0]
+	}
+	switch r.Operator {
+	case "tenant-operator":
+		removeAndAwait("tenant-demo", firstPolicy("tenant-demo"))
+	case "klovercloud-operator":
+		removeAndAwait("klovercloud", firstPolicy("klovercloud"))
+	case "gcp-managed-operator":
+		removeAndAwait("default", "secret/"+expendableSecret)
+	case "dns-operator":
+		r.kubectl("patch", "--namespace=dns-demo", "dnsendpoint/edge", "--type=json", `--patch=[{"op":"replace","path":"/spec/endpoints/0/recordTTL","value":1}]`)
+		r.kubectl("wait", "--namespace=dns-demo", "dnsendpoint/edge", "--for=jsonpath={.spec.endpoints[0].recordTTL}=30", "--timeout="+sandbox.Patience.String())
+	case "k8syncer": // Its check makes an edit.
+	}
+	r.expectToWork()
+}
+
 func (r release) helm(verb string, args ...string) {
 	_, err := r.Helm(r.ctx, append([]string{verb, r.Operator, "--namespace", r.Operator, "--wait"}, args...)...)
 	r.Expect(err).NotTo(HaveOccurred())
-}
-
-func (r release) upgrade(values string) {
-	r.helm("upgrade", r.Checkout("deploy", "charts", r.Operator), "--reuse-values", "--set", values)
 }
 
 func (r release) kubectl(args ...string) string {
@@ -87,15 +111,9 @@ func (r release) replicas() []string {
 
 // holder returns who holds the Lease, as <Pod>_<process>.
 func (r release) holder() string {
-	var leases coordinationv1.LeaseList
-	r.Expect(r.Client.List(r.ctx, &leases, client.InNamespace(r.Operator))).To(Succeed())
-	for _, lease := range leases.Items {
-		if holder := ptr.Deref(lease.Spec.HolderIdentity, ""); strings.HasPrefix(holder, r.Operator+"-") &&
-			time.Since(lease.Spec.RenewTime.Time) < time.Duration(*lease.Spec.LeaseDurationSeconds)*time.Second {
-			return holder
-		}
-	}
-	return ""
+	var lease coordinationv1.Lease
+	r.Expect(client.IgnoreNotFound(r.Client.Get(r.ctx, client.ObjectKey{Namespace: r.Operator, Name: r.Operator}, &lease))).To(Succeed())
+	return ptr.Deref(lease.Spec.HolderIdentity, "")
 }
 
 func (r release) leader() string {
@@ -105,7 +123,7 @@ func (r release) leader() string {
 
 // addStandby waits until there are two replicas, of which one leads.
 func (r release) addStandby() {
-	r.upgrade("replicas=2")
+	r.helm("upgrade", r.Checkout("deploy", "charts", r.Operator), "--reuse-values", "--set", "replicas=2")
 	r.kubectl("rollout", "status", "deployment", r.Operator)
 	r.Eventually(r.replicas).Should(HaveLen(2))
 	r.Eventually(r.leader).Should(BeElementOf(r.replicas()))
