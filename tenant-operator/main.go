@@ -73,7 +73,7 @@ func (s *settings) setup(ctx context.Context, mgr manager.Manager) error {
 		if err != nil {
 			return err
 		}
-		if err := controllers.EnsureDefaultCluster(ctx, direct, *spec); err != nil {
+		if err := controllers.EnsureDefaultCluster(ctx, direct, *spec, s.operator.Selector); err != nil {
 			return err
 		}
 	}

@@ -111,6 +111,21 @@ func (r *ClusterController) Reconcile(ctx context.Context, request reconcile.Req
 }
 
 func (r *ClusterController) maintain(ctx context.Context, cluster *v1alpha1.Cluster) (*etcd.Health, error) {
+	host, hostErr := r.checkHost(ctx, cluster)
+	if cluster.Spec.Etcd.Managed != nil {
+		if hostErr != nil {
+			return nil, hostErr
+		}
+		if err := r.runEtcd(ctx, cluster, host); err != nil {
+			return nil, err
+		}
+	}
+	// Tenants go on writing to an external etcd while their host's API server is away.
+	health, err := r.checkEtcd(ctx, cluster, host)
+	return health, errors.Join(hostErr, err)
+}
+
+func (r *ClusterController) checkHost(ctx context.Context, cluster *v1alpha1.Cluster) (*fleet.Host, error) {
 	host, err := r.Fleet.Host(ctx, cluster)
 	if err != nil {
 		return nil, err
@@ -120,11 +135,10 @@ func (r *ClusterController) maintain(ctx context.Context, cluster *v1alpha1.Clus
 		return nil, status.Retry(v1alpha1.ReasonHostUnreachable, "The host cluster does not answer: %w", err)
 	}
 	cluster.Status.KubernetesVersion = version
-	if cluster.Spec.Etcd.Managed != nil {
-		if err := r.runEtcd(ctx, cluster, host); err != nil {
-			return nil, err
-		}
-	}
+	return host, nil
+}
+
+func (r *ClusterController) checkEtcd(ctx context.Context, cluster *v1alpha1.Cluster, host *fleet.Host) (*etcd.Health, error) {
 	store, err := r.Fleet.Etcd(ctx, cluster, host)
 	if err != nil {
 		return nil, err
@@ -138,10 +152,14 @@ func (r *ClusterController) maintain(ctx context.Context, cluster *v1alpha1.Clus
 			strings.Join(store.Endpoints, ", "), err)
 	}
 	cluster.Status.Etcd = etcdStatus(health)
-	if err := r.checkIsolation(ctx, cluster, store); err != nil {
+	err = r.checkIsolation(ctx, cluster, store)
+	// An etcd that was never fit for tenants is not ours to compact.
+	if err == nil || *cluster.Status.Tenants > 0 {
+		r.keepUp(ctx, cluster, store, health)
+	}
+	if err != nil {
 		return nil, err
 	}
-	r.keepUp(ctx, cluster, store, health)
 	if len(health.Alarms) > 0 {
 		return nil, status.Wait(v1alpha1.ReasonEtcdAlarm, 5*time.Second, "etcd has raised the alarm %s, and refuses writes", health.Alarms[0].Alarm)
 	}
@@ -162,8 +180,11 @@ func (r *ClusterController) checkIsolation(ctx context.Context, cluster *v1alpha
 			return fmt.Errorf("switching on etcd's authentication: %w", err)
 		}
 	}
-	if err := store.CheckIsolation(ctx, r.Now()); err != nil {
+	switch err := store.CheckIsolation(ctx, r.Now()); {
+	case errors.Is(err, etcd.ErrUntrusted):
 		return status.Retry(v1alpha1.ReasonEtcdUntrusted, "%w", err)
+	case err != nil:
+		return status.Retry(v1alpha1.ReasonEtcdUnavailable, "Checking that etcd keeps tenants apart: %w", err)
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -34,7 +35,11 @@ func (r *ClusterController) runEtcd(ctx context.Context, cluster *v1alpha1.Clust
 	if err := host.APIReader.Get(ctx, client.ObjectKey{Namespace: namespace.Name, Name: etcdserver.Name}, current); client.IgnoreNotFound(err) != nil {
 		return err
 	}
-	ca, err := r.etcdCA(ctx, cluster, host, current.Name != "")
+	live := &appsv1.StatefulSet{}
+	if err := host.Client.Get(ctx, client.ObjectKey{Namespace: namespace.Name, Name: etcdserver.Name}, live); client.IgnoreNotFound(err) != nil {
+		return err
+	}
+	ca, err := r.etcdCA(ctx, cluster, host, current.Name != "" || live.Name != "" || cluster.Status.Etcd != nil)
 	if err != nil {
 		return err
 	}
@@ -64,7 +69,7 @@ func (r *ClusterController) runEtcd(ctx context.Context, cluster *v1alpha1.Clust
 	return nil
 }
 
-// etcdCA makes the CA once. It is in use if a member's certificate exists.
+// etcdCA makes the CA, unless one has been in use.
 func (r *ClusterController) etcdCA(ctx context.Context, cluster *v1alpha1.Cluster, host *fleet.Host, inUse bool) (*pki.CA, error) {
 	secret := &corev1.Secret{ObjectMeta: etcdserver.Meta(cluster, etcdserver.CASecret)}
 	key := client.ObjectKeyFromObject(secret)

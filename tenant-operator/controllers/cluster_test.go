@@ -3,19 +3,24 @@ package controllers
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
+	"go.etcd.io/etcd/api/v3/v3rpc/rpctypes"
+	clientv3 "go.etcd.io/etcd/client/v3"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quintet-operators/quintet/shared/operatortest"
 	"github.com/quintet-operators/quintet/shared/status"
 	"github.com/quintet-operators/quintet/tenant-operator/api/v1alpha1"
 	"github.com/quintet-operators/quintet/tenant-operator/internal/controlplane"
+	"github.com/quintet-operators/quintet/tenant-operator/internal/etcd"
 	"github.com/quintet-operators/quintet/tenant-operator/internal/etcd/etcdtest"
 	"github.com/quintet-operators/quintet/tenant-operator/internal/etcdserver"
 )
@@ -94,6 +99,22 @@ func TestAnEtcdThatCannotKeepTenantsApartTakesNone(t *testing.T) {
 	r.Expect(cluster.Status.Phase).To(Equal(v1alpha1.PhaseFailed))
 }
 
+func TestAnEtcdWithTenantsIsCompactedEvenWhileItFailsItsChecks(t *testing.T) {
+	r, ctx := parallelRig(t), t.Context()
+	tenant, cluster := r.createTenant("", ""), &v1alpha1.Cluster{ObjectMeta: r.meta(r.name)}
+	r.Expect(r.etcd.Root.AuthDisable(ctx)).Error().NotTo(HaveOccurred())
+	r.nudge(cluster)
+	r.awaitReason(cluster, v1alpha1.ReasonEtcdAuthDisabled)
+	r.store(tenant)
+	r.store(tenant)
+	r.Eventually(func() error {
+		r.ahead.Add(int64(etcd.Retention))
+		r.nudge(cluster)
+		_, err := r.etcd.Root.Get(ctx, "any", clientv3.WithRev(2))
+		return err
+	}).WithPolling(time.Second).Should(MatchError(rpctypes.ErrCompacted))
+}
+
 func TestAClusterOutlastsItsTenants(t *testing.T) {
 	r := parallelRig(t)
 	tenant, cluster := r.createTenant("", ""), &v1alpha1.Cluster{ObjectMeta: r.meta(r.name)}
@@ -169,7 +190,10 @@ func TestAManagedEtcdKeepsItsCA(t *testing.T) {
 	r.edit(cluster, func() { cluster.Spec.MaxTenants = new(int32(1)) })
 	r.awaitReason(cluster, v1alpha1.ReasonEtcdUnavailable)
 	r.Expect(r.writes.All()).NotTo(ContainElement(ContainSubstring(cluster.EtcdNamespace())))
+	r.stop()
 	r.delete(ca)
+	r.delete(&corev1.Secret{ObjectMeta: etcdserver.Meta(cluster, etcdserver.Name)})
+	r.start()
 	r.awaitReason(cluster, v1alpha1.ReasonKeysLost)
 	r.awaitGone(ca)
 
@@ -184,8 +208,9 @@ func TestTheDefaultClusterChangesOnlyWithTheFlags(t *testing.T) {
 	t.Parallel()
 	r, ctx := &rig{WithT: NewWithT(t), t: t}, t.Context()
 	cluster := &v1alpha1.Cluster{ObjectMeta: metav1.ObjectMeta{Name: "default"}}
+	shard := labels.SelectorFromSet(labels.Set{"shard": "own"})
 	limitAfter := func(spec v1alpha1.ClusterSpec) int32 {
-		r.Expect(EnsureDefaultCluster(ctx, k8s, spec)).To(Succeed())
+		r.Expect(EnsureDefaultCluster(ctx, k8s, spec, shard)).To(Succeed())
 		r.await(cluster)
 		return *cluster.Spec.MaxTenants
 	}
@@ -194,8 +219,13 @@ func TestTheDefaultClusterChangesOnlyWithTheFlags(t *testing.T) {
 	r.Expect(limitAfter(v1alpha1.ClusterSpec{})).To(BeEquivalentTo(7))
 	r.Expect(limitAfter(v1alpha1.ClusterSpec{MaxTenants: new(int32(9))})).To(BeEquivalentTo(9))
 
+	r.Expect(cluster.Labels).To(HaveKeyWithValue("shard", "own"))
+	r.Expect(EnsureDefaultCluster(ctx, k8s, v1alpha1.ClusterSpec{}, labels.SelectorFromSet(labels.Set{"shard": "other"}))).To(Succeed())
+	r.await(cluster)
+	r.Expect(cluster.Spec.MaxTenants).To(HaveValue(BeEquivalentTo(9)), "another shard leaves it alone")
+
 	three := v1alpha1.ClusterSpec{Etcd: v1alpha1.Etcd{Managed: &v1alpha1.ManagedEtcd{Members: 3}}}
-	r.Expect(EnsureDefaultCluster(ctx, k8s, three)).To(MatchError(ContainSubstring("cannot be changed")))
+	r.Expect(EnsureDefaultCluster(ctx, k8s, three, shard)).To(MatchError(ContainSubstring("cannot be changed")))
 	r.edit(cluster, func() { cluster.Annotations = nil })
 	r.Expect(limitAfter(three)).To(BeEquivalentTo(9), "a user's own Cluster is left alone")
 	r.delete(cluster)

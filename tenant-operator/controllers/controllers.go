@@ -6,6 +6,8 @@ import (
 	"context"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -83,20 +85,15 @@ func resultEvery(interval time.Duration, err error) (reconcile.Result, error) {
 
 // tenantsOn lists the Tenants that are placed on a Cluster. It takes an uncached reader, to see those of every shard.
 func tenantsOn(ctx context.Context, reader client.Reader, cluster string) ([]string, error) {
-	var names []string
-	for page := (v1alpha1.TenantList{}); ; {
-		next := page.Continue
-		page = v1alpha1.TenantList{}
-		if err := reader.List(ctx, &page, client.MatchingFields{"spec.clusterName": cluster}, client.Limit(250), client.Continue(next)); err != nil {
-			return nil, err
-		}
-		for i := range page.Items {
-			if page.Items[i].Placed() {
-				names = append(names, page.Items[i].Name)
-			}
-		}
-		if page.Continue == "" {
-			return names, nil
-		}
+	placed := fields.AndSelectors(fields.OneTermEqualSelector("spec.clusterName", cluster), fields.OneTermNotEqualSelector("spec.etcdPrefix", ""))
+	tenants := &metav1.PartialObjectMetadataList{}
+	tenants.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("TenantList"))
+	if err := reader.List(ctx, tenants, client.MatchingFieldsSelector{Selector: placed}); err != nil {
+		return nil, err
 	}
+	names := make([]string, len(tenants.Items))
+	for i := range tenants.Items {
+		names[i] = tenants.Items[i].Name
+	}
+	return names, nil
 }

@@ -3,9 +3,11 @@ package controllers
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -17,8 +19,8 @@ import (
 const flagsAnnotation = "tenant.quintet.dev/spec-from-flags"
 
 // EnsureDefaultCluster makes the Cluster named default, which a chart cannot make in the release that
-// brings its CRD. It rewrites the spec only when the flags change, and never that of a user's own Cluster.
-func EnsureDefaultCluster(ctx context.Context, c client.Client, spec v1alpha1.ClusterSpec) error {
+// brings its CRD. It rewrites the spec only when the flags change, and never that of a user's or another shard's Cluster.
+func EnsureDefaultCluster(ctx context.Context, c client.Client, spec v1alpha1.ClusterSpec, shard labels.Selector) error {
 	wanted, err := json.Marshal(spec)
 	if err != nil {
 		return err
@@ -29,12 +31,19 @@ func EnsureDefaultCluster(ctx context.Context, c client.Client, spec v1alpha1.Cl
 		spec.DeepCopyInto(&cluster.Spec)
 		return nil
 	}
-	if _, err := shared.CreateIfNotExists(ctx, c, cluster, fromFlags); client.IgnoreAlreadyExists(err) != nil {
+	if _, err := shared.CreateIfNotExists(ctx, c, cluster, func() (err error) {
+		if !shard.Matches(labels.Set{}) {
+			if cluster.Labels, err = labels.ConvertSelectorToLabelsMap(shard.String()); err != nil {
+				return errors.New("no labels follow from --watch-label-selector, so nothing would look after it: turn it off, or use a selector of the form key=value")
+			}
+		}
+		return fromFlags()
+	}); client.IgnoreAlreadyExists(err) != nil {
 		return fmt.Errorf("creating the default Cluster: %w", err)
 	}
 	if err := retry.RetryOnConflict(retry.DefaultBackoff, func() error {
 		_, err := shared.UpdateIfExists(ctx, c, cluster, func() error {
-			if last, ours := cluster.Annotations[flagsAnnotation]; !ours || last == string(wanted) {
+			if last, ours := cluster.Annotations[flagsAnnotation]; !ours || last == string(wanted) || !shard.Matches(labels.Set(cluster.Labels)) {
 				return nil
 			}
 			return fromFlags()

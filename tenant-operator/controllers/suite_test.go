@@ -67,7 +67,7 @@ type rig struct {
 	tenants         *TenantController
 	writes          *operatortest.Writes
 	stop            func()
-	// ahead is how far the tenant controller's clock is ahead.
+	// ahead is how far the operator's clock is ahead.
 	ahead atomic.Int64
 	// routes maps a Service's address to the loopback address behind it.
 	routes sync.Map
@@ -111,7 +111,7 @@ func (r *rig) start() {
 			Now: func() time.Time { return time.Now().Add(time.Duration(r.ahead.Load())) },
 		}
 		r.Expect(r.tenants.SetupWithManager(mgr)).To(Succeed())
-		return (&ClusterController{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Recorder: recorder, Fleet: hosts, Selector: shard, Now: time.Now}).SetupWithManager(mgr)
+		return (&ClusterController{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Recorder: recorder, Fleet: hosts, Selector: shard, Now: r.tenants.Now}).SetupWithManager(mgr)
 	}
 	config, writes := operatortest.RecordWrites(server.Config)
 	mgr, err := operator.NewManager(ctx, config)

@@ -115,10 +115,15 @@ func (r *TenantController) run(ctx context.Context, tenant *v1alpha1.Tenant) err
 	}
 	pass := &tenantPass{site: site, Plane: controlplane.Plane{Tenant: tenant, Now: r.Now()}}
 	err = pass.converge(ctx)
+	if pass.service == nil {
+		// Not knowing the tenant's state is not an outage.
+		return err
+	}
+	setbacks := errors.Join(pass.setbacks...)
 	api, unavailable := pass.probe(ctx)
 	if unavailable != nil {
 		status.Set(tenant, v1alpha1.ConditionAvailable, metav1.ConditionFalse, v1alpha1.ReasonUnavailable, unavailable.Error())
-		return errors.Join(cmp.Or(err, unavailable), pass.refusal)
+		return errors.Join(cmp.Or(err, unavailable), setbacks)
 	}
 	defer api.Close()
 	status.Set(tenant, v1alpha1.ConditionAvailable, metav1.ConditionTrue, status.ReasonSucceeded, "The API server answers its administrator.")
@@ -129,7 +134,7 @@ func (r *TenantController) run(ctx context.Context, tenant *v1alpha1.Tenant) err
 		}
 		err = errors.Join(pass.syncWorkers(ctx, api), rollout)
 	}
-	return errors.Join(err, pass.refusal)
+	return errors.Join(err, setbacks)
 }
 
 // site is a Cluster with its connections.
@@ -176,14 +181,19 @@ func (r *TenantController) erase(ctx context.Context, tenant *v1alpha1.Tenant) e
 	if err != nil {
 		return err
 	}
+	namespace := &corev1.Namespace{}
+	if err := site.host.APIReader.Get(ctx, client.ObjectKey{Name: tenant.HostNamespace()}, namespace); client.IgnoreNotFound(err) != nil {
+		return err
+	}
+	samePrefix := namespace.Annotations[controlplane.PrefixAnnotation] == tenant.Spec.EtcdPrefix
+	if samePrefix && heldByAnother(namespace, tenant) {
+		// This was a failed attempt to take a tenant over. Neither the data nor the keys are its own.
+		return nil
+	}
 	if err := site.etcd.Erase(ctx, etcd.Prefix(tenant.Spec.EtcdPrefix)); err != nil {
 		return err
 	}
-	namespace := &corev1.Namespace{}
-	if err := site.host.APIReader.Get(ctx, client.ObjectKey{Name: tenant.HostNamespace()}, namespace); err != nil {
-		return client.IgnoreNotFound(err)
-	}
-	if namespace.Annotations[controlplane.PrefixAnnotation] != tenant.Spec.EtcdPrefix || !namespace.DeletionTimestamp.IsZero() {
+	if !samePrefix || !namespace.DeletionTimestamp.IsZero() {
 		return nil
 	}
 	return client.IgnoreNotFound(site.host.Client.Delete(ctx, namespace, client.Preconditions{UID: &namespace.UID}))

@@ -1,7 +1,6 @@
 package controllers
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,10 +27,11 @@ import (
 type tenantPass struct {
 	site
 	controlplane.Plane
+	// service is nil until all has been observed, and empty if there is none.
 	service *corev1.Service
 	running controlplane.Components
-	// refusal is why the tenant stays at its version. Everything else is still kept up.
-	refusal error
+	// setbacks are the parts of the spec that cannot be had. The tenant stays as it is in those, and all else is still kept up.
+	setbacks []error
 }
 
 func (p *tenantPass) converge(ctx context.Context) error {
@@ -70,18 +70,27 @@ func (p *tenantPass) key(name string) client.ObjectKey {
 func (p *tenantPass) claimNamespace(ctx context.Context) error {
 	name, live := p.Tenant.HostNamespace(), &corev1.Namespace{}
 	exists, err := p.read(ctx, client.ObjectKey{Name: name}, live)
-	prefix := live.Annotations[controlplane.PrefixAnnotation]
 	switch {
 	case err != nil:
 		return err
 	case exists && !live.DeletionTimestamp.IsZero():
 		return status.Wait(v1alpha1.ReasonNamespaceTaken, 0, "Waiting for the old namespace %s to go", name)
-	case prefix != "" && prefix != p.Tenant.Spec.EtcdPrefix:
-		return status.Stall(v1alpha1.ReasonNamespaceTaken, "The namespace %s holds another tenant, whose etcdPrefix is %s. "+
-			"Delete the namespace, or delete this Tenant and create it with that spec.etcdPrefix to take the other over", name, prefix)
+	case heldByAnother(live, p.Tenant):
+		return status.Stall(v1alpha1.ReasonNamespaceTaken, "The namespace %s holds another tenant. Delete the namespace, or delete this Tenant and "+
+			"take the other over with the spec {etcdPrefix: %s, %s} and its version",
+			name, live.Annotations[controlplane.PrefixAnnotation], live.Annotations[controlplane.PlacementAnnotation])
 	}
 	_, err = p.host.Apply(ctx, controlplane.Namespace(p.Tenant))
 	return err
+}
+
+func heldByAnother(namespace *corev1.Namespace, tenant *v1alpha1.Tenant) bool {
+	for key, ours := range controlplane.Namespace(tenant).Annotations {
+		if theirs := namespace.Annotations[key]; theirs != "" && theirs != ours {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *tenantPass) observe(ctx context.Context) error {
@@ -105,15 +114,24 @@ func (p *tenantPass) observe(ctx context.Context) error {
 			*running = controlplane.Observe(deployment)
 		}
 	}
-	p.service = &corev1.Service{}
-	_, err := p.read(ctx, p.key(controlplane.APIServer), p.service)
-	return err
+	service := &corev1.Service{}
+	if _, err := p.read(ctx, p.key(controlplane.APIServer), service); err != nil {
+		return err
+	}
+	p.service = service
+	return nil
 }
 
 func (p *tenantPass) readSpecFiles(context.Context) (err error) {
-	if p.SpecFiles, err = controlplane.SpecFiles(&p.Tenant.Spec); err != nil {
-		return status.Stall(v1alpha1.ReasonInvalidSpec, "%w", err)
+	if p.SpecFiles, err = controlplane.SpecFiles(&p.Tenant.Spec); err == nil {
+		return nil
 	}
+	err = status.Stall(v1alpha1.ReasonInvalidSpec, "%w", err)
+	live, running := p.Secrets[controlplane.APIServer]
+	if !running {
+		return err
+	}
+	p.SpecFiles, p.setbacks = controlplane.LiveSpecFiles(&live), append(p.setbacks, err)
 	return nil
 }
 
@@ -130,11 +148,11 @@ func (p *tenantPass) isolate(ctx context.Context) (err error) {
 	return nil
 }
 
-// loadKeys makes the root keys only for a tenant that cannot have used any. Status is no evidence of that, as a restore drops it.
+// loadKeys makes the root keys only for a tenant that cannot have used any. An empty status does not show that, as a restore drops it.
 func (p *tenantPass) loadKeys(ctx context.Context) (err error) {
 	secret, exists := p.Secrets[controlplane.RootKeysSecret]
 	if !exists {
-		used := p.running.APIServer.Version != ""
+		used := p.running.APIServer.Version != "" || p.Tenant.Status.Version != ""
 		if !used {
 			if err := p.requireHealthyCluster(); err != nil {
 				return err
@@ -189,56 +207,25 @@ func (p *tenantPass) grantStorage(ctx context.Context) error {
 		return err
 	}
 	prefix := etcd.Prefix(p.Tenant.Spec.EtcdPrefix)
-	if p.running.Started() {
-		// Nodes would take an empty store at its word, and stop every Pod.
+	if p.running.Started() || p.Tenant.Status.Version != "" {
+		// Nodes would take an empty store at its word, and stop every Pod. Keys prove nothing:
+		// an API server can write some in the moment before a wiped etcd has authentication again.
 		known, err := p.etcd.HasUser(ctx, prefix)
-		if err == nil && !known {
-			known, err = p.etcd.HasKeys(ctx, prefix)
-		}
 		if err != nil {
 			return fmt.Errorf("looking for the tenant in etcd: %w", err)
 		}
 		if !known {
-			return status.Stall(v1alpha1.ReasonDataLost, "The etcd of Cluster %s has none of the tenant's data. Restore etcd, or delete the Tenant", p.cluster.Name)
+			return status.Stall(v1alpha1.ReasonDataLost, "The etcd of Cluster %s does not know the tenant, so its data is probably lost. Restore etcd, or delete the Tenant. "+
+				"If only the user is gone, run etcdctl user add --no-password %s", p.cluster.Name, prefix.User())
 		}
 	}
 	return p.etcd.Grant(ctx, prefix)
 }
 
-func (p *tenantPass) expose(ctx context.Context) error {
-	routes, staleRoutes := controlplane.TLSRoutes(p.Tenant)
-	if p.service.Annotations[controlplane.RoutedAnnotation] != "" {
-		for _, route := range staleRoutes {
-			if _, err := p.host.Delete(ctx, route); err != nil && !meta.IsNoMatchError(err) {
-				return err
-			}
-		}
-	}
-	service := controlplane.Service(p.Tenant, p.running.Started())
-	if _, err := p.host.Apply(ctx, service); err != nil {
-		return err
-	}
-	p.service = service
-	for _, route := range routes {
-		if _, err := p.host.Apply(ctx, route); err != nil {
-			return fmt.Errorf("spec.service.gateway: %w", err)
-		}
-	}
-	ingress, wanted := controlplane.Ingress(p.Tenant)
-	if err := p.applyIf(ctx, wanted, ingress); err != nil {
-		return err
-	}
-	var located bool
-	if p.Endpoints, located = controlplane.Locate(p.Tenant, service); !located {
-		return status.Wait(v1alpha1.ReasonAddressPending, 0, "Waiting for the load balancer of the Service %s to get an address", p.key(service.Name))
-	}
-	return nil
-}
-
 func (p *tenantPass) runAPIServer(ctx context.Context) error {
 	version, err := p.running.APIServerVersion(p.Tenant.Spec.Version, p.Tenant.Status.Version)
 	if err != nil {
-		p.refusal = status.Stall(v1alpha1.ReasonVersionRefused, "spec.version: %w", err)
+		p.setbacks = append(p.setbacks, status.Stall(v1alpha1.ReasonVersionRefused, "spec.version: %w", err))
 	}
 	if err := p.runComponent(ctx, p.APIServer, version, &p.running.APIServer); err != nil {
 		return err
@@ -252,8 +239,8 @@ func (p *tenantPass) runAPIServer(ctx context.Context) error {
 // publishKubeconfig moves clients to a new endpoint only when every API server has a certificate for it.
 func (p *tenantPass) publishKubeconfig(ctx context.Context) error {
 	server := p.Endpoints.API.URL()
-	if !p.running.APIServer.Done {
-		server = cmp.Or(p.PublishedURL(), server)
+	if published, exists := p.Published(); exists && !p.running.APIServer.Done {
+		server = published.URL()
 	}
 	secret, err := p.Admin(server)
 	if err != nil {

@@ -101,7 +101,7 @@ func (p *tenantPass) syncWorkers(ctx context.Context, api *tenantapi.Connection)
 	wanted := p.Tenant.Spec.Workers != nil
 	_, installed := p.Secrets[workers.TokensSecret]
 	version := controlplane.Follow(p.running.APIServer, p.running.ControllerManager)
-	if !wanted && !installed || version == "" {
+	if !wanted && !installed {
 		return nil
 	}
 	tenant, err := api.Applier()
@@ -117,6 +117,10 @@ func (p *tenantPass) syncWorkers(ctx context.Context, api *tenantapi.Connection)
 			return err
 		}
 		return p.deleteSecret(ctx, workers.TokensSecret)
+	}
+	if published, _ := p.Published(); published != p.Endpoints.API || p.Endpoints.Tunnel.Host == "" || version == "" {
+		// Nodes are sent to a new endpoint only once it serves. A revocation cannot wait for that.
+		return setup.SyncTokens(ctx, tenant)
 	}
 	if err := p.applySecret(ctx, setup.HostSecret()); err != nil {
 		return err

@@ -107,7 +107,8 @@ func TestPodsAreRestrictedAndGetOnlyTheirOwnKeys(t *testing.T) {
 	} {
 		pod := &corev1.Pod{ObjectMeta: controlplane.Meta(tenant, component), Spec: r.deployment(tenant, component).Spec.Template.Spec}
 		r.create(pod)
-		r.Expect(pod.Spec.TopologySpreadConstraints).NotTo(BeEmpty())
+		r.Expect(pod.Spec.Affinity.PodAntiAffinity.PreferredDuringSchedulingIgnoredDuringExecution).
+			To(ContainElement(HaveField("PodAffinityTerm.TopologyKey", corev1.LabelHostname)))
 		var private []string
 		for _, volume := range pod.Spec.Volumes {
 			r.Expect(volume.Projected).To(BeNil(), "no host token")
@@ -198,6 +199,14 @@ func TestARestoredTenantKeepsItsKeysAndData(t *testing.T) {
 	r.delete(stranger)
 	r.awaitGone(stranger)
 
+	// A wrong guess at what cannot change later must cost nothing.
+	mistaken := &v1alpha1.Tenant{ObjectMeta: r.meta(tenant.Name), Spec: *tenant.Spec.DeepCopy()}
+	mistaken.Spec.Network.DNSDomain = "other"
+	r.create(mistaken)
+	r.Expect(r.awaitReason(mistaken, v1alpha1.ReasonNamespaceTaken)).To(ContainSubstring("clusterName: %s, network: {serviceCIDRs: [10.101.0.0/16], podCIDRs: [10.100.0.0/16], dnsDomain: cluster.local}", r.name))
+	r.delete(mistaken)
+	r.awaitGone(mistaken)
+
 	restored := &v1alpha1.Tenant{ObjectMeta: r.meta(tenant.Name), Spec: tenant.Spec}
 	r.create(restored)
 	r.awaitReason(restored, v1alpha1.ReasonRollingOut)
@@ -231,9 +240,28 @@ func TestLostKeysAndLostDataAreReportedAndNotReplaced(t *testing.T) {
 	r.rollOut(tenant)
 	r.stop()
 	r.Expect(r.etcd.Erase(ctx, etcd.Prefix(tenant.Spec.EtcdPrefix))).To(Succeed())
+	r.store(tenant)
 	r.start()
 	r.awaitReason(tenant, v1alpha1.ReasonDataLost)
 	r.Expect(r.etcd.HasUser(ctx, etcd.Prefix(tenant.Spec.EtcdPrefix))).To(BeFalse())
+}
+
+func TestATenantThatHasRunIsNotMadeAnewWhenAllOfItIsLost(t *testing.T) {
+	r, ctx := parallelRig(t), t.Context()
+	tenant := r.createTenant("", "")
+	r.stop()
+	keys := r.secret(tenant, controlplane.RootKeysSecret)
+	r.delete(keys)
+	r.delete(r.deployment(tenant, controlplane.APIServer))
+	r.Expect(r.etcd.Erase(ctx, etcd.Prefix(tenant.Spec.EtcdPrefix))).To(Succeed())
+	r.await(tenant)
+	tenant.Status.Version = tenant.Spec.Version
+	r.Expect(k8s.Status().Update(ctx, tenant)).To(Succeed())
+	r.start()
+	r.awaitReason(tenant, v1alpha1.ReasonKeysLost)
+	keys.ResourceVersion = ""
+	r.create(keys)
+	r.awaitReason(tenant, v1alpha1.ReasonDataLost)
 }
 
 // credentials returns every certificate and kubeconfig, once the pass that applies a change is over.
@@ -265,6 +293,11 @@ func TestCertificatesAndKubeconfigsRenewInOneRollout(t *testing.T) {
 	first := r.credentials(tenant)
 	r.Expect(first).To(HaveLen(9))
 
+	// Neither a policy that does not parse nor a Service that the host refuses may stand in the way.
+	r.edit(tenant, func() {
+		tenant.Spec.AuditPolicy = "rules: ["
+		tenant.Spec.Service = v1alpha1.Service{Type: corev1.ServiceTypeNodePort, Address: "192.0.2.1", NodePort: 1}
+	})
 	r.ahead.Store(int64(200 * 24 * time.Hour))
 	r.Expect(r.credentials(tenant)).To(Equal(first))
 
@@ -277,6 +310,7 @@ func TestCertificatesAndKubeconfigsRenewInOneRollout(t *testing.T) {
 		r.Expect(renewed[name]).NotTo(Equal(first[name]), name)
 	}
 	r.Expect(r.credentials(tenant)).To(Equal(renewed))
+	r.Expect(meta.FindStatusCondition(tenant.Status.Conditions, status.Ready).Message).To(And(ContainSubstring("spec.auditPolicy"), ContainSubstring("nodePort")))
 	for _, component := range components {
 		r.Expect(r.deployment(tenant, component).Generation).To(BeEquivalentTo(2), component)
 	}
@@ -331,14 +365,25 @@ func TestClientsMoveToANewEndpointAfterTheAPIServersHave(t *testing.T) {
 	r.Expect(r.adminConfig(tenant).Host).To(Equal("https://old.example.com:6443"))
 	ingress := &networkingv1.Ingress{ObjectMeta: controlplane.Meta(tenant, controlplane.APIServer)}
 	r.await(ingress)
-	r.Expect(ingress.Spec.Rules).To(ConsistOf(HaveField("Host", "new.example.com")))
+	r.Expect(ingress.Spec.Rules).To(ConsistOf(HaveField("Host", "old.example.com"), HaveField("Host", "new.example.com")))
+	r.await(service)
+	r.Expect(service.Spec.Type).To(Equal(corev1.ServiceTypeLoadBalancer), "clients still use the load balancer")
 
 	r.rollOut(tenant)
 	r.Eventually(func() string { return r.adminConfig(tenant).Host }).Should(Equal("https://new.example.com:443"))
 	r.credentials(tenant)
 	r.Expect(r.deployment(tenant, controlplane.APIServer).Generation).To(BeEquivalentTo(2))
+	r.await(service)
+	r.Expect(service.Spec.Type).To(Equal(corev1.ServiceTypeClusterIP))
+	r.await(ingress)
+	r.Expect(ingress.Spec.Rules).To(ConsistOf(HaveField("Host", "new.example.com")))
 
-	r.edit(tenant, func() { tenant.Spec.Service.Ingress = nil })
+	r.edit(tenant, func() { tenant.Spec.Service = v1alpha1.Service{Type: corev1.ServiceTypeClusterIP, Address: "third.example.com"} })
+	r.credentials(tenant)
+	r.await(ingress)
+	serving = r.certificate(r.secret(tenant, controlplane.APIServer).Data["apiserver.crt"])
+	r.Expect(serving.DNSNames).To(ContainElements("old.example.com", "new.example.com"))
+	r.rollOut(tenant)
 	r.awaitGone(ingress)
 }
 
@@ -398,8 +443,12 @@ func TestArgumentsComeFromTheSpecAloneAndDriftIsRepaired(t *testing.T) {
 		err := reload(t.Context(), policy)
 		return policy.Spec.Egress, err
 	}).ShouldNot(ContainElement(BeZero()))
-	for _, obj := range []client.Object{policy, r.secret(tenant, controlplane.AdminSecret), &corev1.Service{ObjectMeta: controlplane.Meta(tenant, controlplane.APIServer)}} {
+	service := &corev1.Service{ObjectMeta: controlplane.Meta(tenant, controlplane.APIServer)}
+	for _, obj := range []client.Object{policy, r.secret(tenant, controlplane.AdminSecret), service} {
 		r.delete(obj)
 		r.await(obj)
 	}
+	r.credentials(tenant)
+	r.await(service)
+	r.Expect(tenant.Status.Endpoint).To(Equal("https://"+service.Spec.ClusterIP+":6443"), "the Service is back at its address")
 }

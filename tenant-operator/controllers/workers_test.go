@@ -8,9 +8,11 @@ import (
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
 	authenticationv1 "k8s.io/api/authentication/v1"
+	autoscalingv1 "k8s.io/api/autoscaling/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quintet-operators/quintet/shared/status"
@@ -52,6 +54,10 @@ workers: {konnectivity: {disabled: true}}`)
 	corefile.Data["Corefile"] = "# mine"
 	r.Expect(admin.Update(ctx, corefile)).To(Succeed())
 
+	scaled := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Name: "coredns", Namespace: "kube-system"}}
+	r.Expect(admin.SubResource("scale").Patch(ctx, scaled, client.RawPatch(types.MergePatchType, []byte(`{"spec":{"replicas":5}}`)),
+		client.WithSubResourceBody(&autoscalingv1.Scale{}))).To(Succeed())
+
 	valid := func(token []byte) bool {
 		review := &authenticationv1.TokenReview{Spec: authenticationv1.TokenReviewSpec{Token: string(token)}}
 		r.Expect(admin.Create(ctx, review)).To(Succeed())
@@ -68,13 +74,24 @@ workers: {konnectivity: {disabled: true}}`)
 	r.Expect(string(tokens["current.command"])).To(HavePrefix("kubeadm join %s --token %s ", strings.TrimPrefix(tenant.Status.Endpoint, "https://"), tokens["current"]))
 	r.Eventually(valid).WithArguments(tokens["current"]).Should(BeTrue())
 
-	change(func() { tenant.Spec.Workers.JoinTokens = nil })
+	// A token is revoked even by an edit that is wrong otherwise.
+	policy := tenant.Spec.AuditPolicy
+	r.edit(tenant, func() { tenant.Spec.Workers.JoinTokens, tenant.Spec.AuditPolicy = nil, "rules: [" })
+	r.awaitReason(tenant, v1alpha1.ReasonInvalidSpec)
 	r.Expect(get("kube-system/bootstrap-token-"+string(tokens["current"][:6]), &corev1.Secret{})).To(MatchError(ContainSubstring("not found")))
 	r.Expect(get("kube-system/coredns", corefile)).To(Succeed())
 	r.Expect(corefile.Data).To(HaveKeyWithValue("Corefile", "# mine"))
 
-	r.edit(tenant, func() { tenant.Spec.Service.Address = "192.0.2.2" })
+	r.Expect(get("kube-system/coredns", scaled)).To(Succeed())
+	r.Expect(scaled.Spec.Replicas).To(HaveValue(BeEquivalentTo(5)))
+
+	r.edit(tenant, func() {
+		tenant.Spec.Service.Address, tenant.Spec.AuditPolicy = "192.0.2.2", policy
+		tenant.Spec.ExtraSANs = []string{"to-need-a-rollout"}
+	})
 	r.credentials(tenant)
+	r.Expect(get("kube-public/cluster-info", config)).To(Succeed())
+	r.Expect(config.Data["kubeconfig"]).To(ContainSubstring("192.0.2.1"), "nodes wait for the new certificate")
 	r.rollOut(tenant)
 	r.Eventually(func() (string, error) {
 		err := get("kube-public/cluster-info", config)

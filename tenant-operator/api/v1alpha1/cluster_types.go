@@ -101,7 +101,7 @@ type ManagedEtcd struct {
 	// +optional
 	StorageClassName *string `json:"storageClassName,omitempty"`
 
-	// image is the etcd image, at version 3.6 or later.
+	// image is the etcd image, at version 3.7 or later.
 	// +kubebuilder:default="gcr.io/etcd-development/etcd:v3.7.4"
 	// +kubebuilder:validation:MinLength=1
 	// +optional

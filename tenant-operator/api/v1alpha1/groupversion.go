@@ -24,7 +24,7 @@ const (
 	// DefaultVersion is the Kubernetes version of a Tenant that names none, unless the operator is told another.
 	DefaultVersion = "v1.37.2"
 	// VersionPattern is the form of a Tenant's version.
-	VersionPattern = `^v?1\.[3-9][0-9]\.(0|[1-9][0-9]{0,2})$`
+	VersionPattern = `^v?1\.(3[1-9]|[4-9][0-9])\.(0|[1-9][0-9]{0,2})$`
 )
 
 // Finalizers.

@@ -9,6 +9,7 @@ import corev1 "k8s.io/api/core/v1"
 // +kubebuilder:validation:XValidation:rule="self.type == 'LoadBalancer' || !(has(self.loadBalancerClass) || has(self.loadBalancerSourceRanges))",message="loadBalancerClass and loadBalancerSourceRanges need type LoadBalancer"
 // +kubebuilder:validation:XValidation:rule="!(has(self.ingress) && has(self.gateway))",message="set ingress or gateway, not both"
 // +kubebuilder:validation:XValidation:rule="!(has(self.ingress) || has(self.gateway)) || (self.type == 'ClusterIP' && has(self.address) && !isIP(self.address))",message="ingress and gateway need type ClusterIP, and a DNS name in address"
+// +kubebuilder:validation:XValidation:rule="!has(self.aliases) || has(self.ingress) || has(self.gateway)",message="aliases needs ingress or gateway; otherwise use extraSANs"
 type Service struct {
 	// type is the type of the Service kube-apiserver.
 	// +kubebuilder:default=ClusterIP
@@ -21,6 +22,14 @@ type Service struct {
 	// +kubebuilder:validation:XValidation:rule="isIP(self) || self.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?[.])*[a-z]([-a-z0-9]*[a-z0-9])?$')",message="must be an IP address or a lower-case DNS name, with no scheme or port"
 	// +optional
 	Address string `json:"address,omitempty"`
+
+	// aliases are further DNS names that the Ingress or Gateway routes to the API server, such as an earlier address that nodes still use.
+	// +kubebuilder:validation:MaxItems=8
+	// +kubebuilder:validation:items:MaxLength=240
+	// +kubebuilder:validation:items:Pattern=`^([a-z0-9]([-a-z0-9]*[a-z0-9])?\.)*[a-z]([-a-z0-9]*[a-z0-9])?$`
+	// +listType=set
+	// +optional
+	Aliases []string `json:"aliases,omitempty"`
 
 	// nodePort is the API server's port on the host's nodes. By default the host picks one.
 	// +kubebuilder:validation:Minimum=1

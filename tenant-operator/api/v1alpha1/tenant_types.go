@@ -11,6 +11,7 @@ import (
 // +kubebuilder:resource:scope=Cluster
 // +kubebuilder:subresource:status
 // +kubebuilder:selectablefield:JSONPath=".spec.clusterName"
+// +kubebuilder:selectablefield:JSONPath=".spec.etcdPrefix"
 // +kubebuilder:printcolumn:name="Version",type=string,JSONPath=".status.version"
 // +kubebuilder:printcolumn:name="Phase",type=string,JSONPath=".status.phase"
 // +kubebuilder:printcolumn:name="Endpoint",type=string,JSONPath=".status.endpoint"
@@ -38,10 +39,10 @@ type Tenant struct {
 // +kubebuilder:validation:XValidation:rule="!has(oldSelf.etcdPrefix) || (has(self.clusterName) && self.clusterName == oldSelf.clusterName)",message="clusterName cannot be changed or removed once the Tenant is placed"
 // +kubebuilder:validation:XValidation:rule="!has(self.etcdPrefix) || (has(self.clusterName) && has(self.version))",message="a placed Tenant, one with etcdPrefix, needs clusterName and version"
 type TenantSpec struct {
-	// version is the Kubernetes version, such as v1.37.2. If empty, the operator writes its default here, once.
+	// version is the Kubernetes version, from v1.31 on, such as v1.37.2. If empty, the operator writes its default here, once.
 	// It can go up by one minor version at a time, and never down.
 	// +kubebuilder:validation:MaxLength=10
-	// +kubebuilder:validation:Pattern=`^v?1\.[3-9][0-9]\.(0|[1-9][0-9]{0,2})$`
+	// +kubebuilder:validation:Pattern=`^v?1\.(3[1-9]|[4-9][0-9])\.(0|[1-9][0-9]{0,2})$`
 	// +optional
 	Version string `json:"version,omitempty"`
 

@@ -106,16 +106,17 @@ func (p *Plane) apiServerArgs() []string {
 		"--kubelet-preferred-address-types=InternalIP,ExternalIP,Hostname",
 		"--profiling=false",
 	}
-	if spec.AuditPolicy != "" {
+	if p.SpecFiles[auditPolicyFile] != nil {
 		args = append(args, "--audit-policy-file="+filesDir+auditPolicyFile, "--audit-log-path=-")
 	}
 	if Tunnelled(p.Tenant) {
 		args = append(args, "--egress-selector-config-file="+filesDir+"egress.yaml")
 	}
-	return append(args, oidcArgs(spec.OIDC)...)
+	return append(args, p.oidcArgs()...)
 }
 
-func oidcArgs(oidc *v1alpha1.OIDC) []string {
+func (p *Plane) oidcArgs() []string {
+	oidc := p.Tenant.Spec.OIDC
 	if oidc == nil {
 		return nil
 	}
@@ -129,7 +130,7 @@ func oidcArgs(oidc *v1alpha1.OIDC) []string {
 	if oidc.GroupsClaim != "" {
 		args = append(args, "--oidc-groups-claim="+oidc.GroupsClaim, "--oidc-groups-prefix="+oidc.Prefix)
 	}
-	if oidc.CertificateAuthority != "" {
+	if p.SpecFiles[oidcCAFile] != nil {
 		args = append(args, "--oidc-ca-file="+filesDir+oidcCAFile)
 	}
 	return args
@@ -222,8 +223,8 @@ func probeHealth(container *corev1.Container, port int32) {
 func (p *Plane) podSpec(component, version string, files *corev1.Secret, tuning v1alpha1.Component, args []string, requests corev1.ResourceRequirements) corev1.PodSpec {
 	tenant := p.Tenant.Spec
 	spec := pod.Spec(tenant.Scheduling)
-	// Always there, so that a change in replicas restarts nothing.
-	spec.TopologySpreadConstraints = pod.Spread(podLabels(p.Tenant, component))
+	// Also for one replica, so that a second does not change the template.
+	pod.Spread(&spec, podLabels(p.Tenant, component))
 	for _, name := range tenant.ImagePullSecrets {
 		spec.ImagePullSecrets = append(spec.ImagePullSecrets, corev1.LocalObjectReference{Name: name})
 	}

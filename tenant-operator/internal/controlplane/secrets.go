@@ -4,12 +4,15 @@ import (
 	"encoding/base64"
 	"fmt"
 	"maps"
+	"net"
 	"net/netip"
-	"net/url"
+	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
@@ -36,8 +39,9 @@ const (
 	frontProxyUser          = "front-proxy-client"
 	kubeconfigType          = "kcp/kubeconfig"
 
-	// formerHostAnnotation keeps the previous endpoint in the serving certificate, for the clients that still use it.
-	formerHostAnnotation = "tenant.quintet.dev/former-host"
+	// formerHostsAnnotation keeps earlier endpoints in the serving certificate, for the nodes that joined there.
+	formerHostsAnnotation = "tenant.quintet.dev/former-hosts"
+	maxFormerHosts        = 8
 )
 
 // Store says how a tenant's Pods reach etcd.
@@ -72,10 +76,11 @@ func ServiceIP(tenant *v1alpha1.Tenant, n int) string {
 	return address.String()
 }
 
-// PublishedURL is the server in the live admin kubeconfig, or empty.
-func (p *Plane) PublishedURL() string {
+// Published returns the server in the live admin kubeconfig, if there is one.
+func (p *Plane) Published() (Address, bool) {
 	server, _ := readKubeconfig(p.Secrets[AdminSecret].Data[AdminKey])
-	return server
+	host, port, err := net.SplitHostPort(strings.TrimPrefix(server, "https://"))
+	return Address{host, intstr.Parse(port).IntVal}, err == nil
 }
 
 // Admin returns the administrator's Secret, for the API server at this URL.
@@ -97,9 +102,9 @@ func (p *Plane) apiServerSecret() (*corev1.Secret, error) {
 		secret.Data["egress.yaml"] = []byte(egressConfig)
 	}
 	hosts := p.servingHosts()
-	if former := p.formerHost(); former != "" {
-		secret.Annotations = map[string]string{formerHostAnnotation: former}
-		hosts = append(hosts, former)
+	if former := p.formerHosts(); len(former) > 0 {
+		secret.Annotations = map[string]string{formerHostsAnnotation: strings.Join(former, " ")}
+		hosts = append(hosts, former...)
 	}
 	return secret, p.issue(secret,
 		certificate{"apiserver", p.Keys.CA, pki.Leaf{CommonName: APIServer, Hosts: hosts}},
@@ -114,14 +119,15 @@ func (p *Plane) servingHosts() []string {
 	return append([]string{
 		p.Endpoints.API.Host, p.Endpoints.Internal.Host, service, service + ".svc", service + ".svc.cluster.local", "localhost", "127.0.0.1",
 		ServiceIP(p.Tenant, 1), "kubernetes", "kubernetes.default", "kubernetes.default.svc", "kubernetes.default.svc." + p.Tenant.Spec.Network.DNSDomain,
-	}, p.Tenant.Spec.ExtraSANs...)
+	}, slices.Concat(p.Tenant.Spec.ExtraSANs, p.Tenant.Spec.Service.Aliases)...)
 }
 
-func (p *Plane) formerHost() string {
-	if published, err := url.Parse(p.PublishedURL()); err == nil && published.Host != "" && published.Hostname() != p.Endpoints.API.Host {
-		return published.Hostname()
+func (p *Plane) formerHosts() []string {
+	former := strings.Fields(p.Secrets[APIServer].Annotations[formerHostsAnnotation])
+	if published, exists := p.Published(); exists && published.Host != p.Endpoints.API.Host && !slices.Contains(former, published.Host) {
+		former = append(former, published.Host)
 	}
-	return p.Secrets[APIServer].Annotations[formerHostAnnotation]
+	return former[max(0, len(former)-maxFormerHosts):]
 }
 
 func (p *Plane) tunnelSecret() (*corev1.Secret, error) {
@@ -129,7 +135,14 @@ func (p *Plane) tunnelSecret() (*corev1.Secret, error) {
 	if err != nil {
 		return nil, err
 	}
-	return secret, p.issue(secret, certificate{"server", p.Keys.CA, pki.Leaf{CommonName: TunnelSecret, Hosts: []string{p.Endpoints.Tunnel.Host}}})
+	// Agents move to a new address only after the servers have.
+	hosts := append(p.formerHosts(), p.Endpoints.API.Host)
+	for _, host := range hosts {
+		if net.ParseIP(host) == nil {
+			hosts = append(hosts, tunnelHost(host))
+		}
+	}
+	return secret, p.issue(secret, certificate{"server", p.Keys.CA, pki.Leaf{CommonName: TunnelSecret, Hosts: hosts}})
 }
 
 type certificate struct {

@@ -3,8 +3,10 @@ package controlplane
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"net"
+	"slices"
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
@@ -30,6 +32,8 @@ const (
 
 	// PrefixAnnotation on a namespace tells its Tenant from an earlier one of the same name.
 	PrefixAnnotation = "tenant.quintet.dev/etcd-prefix"
+	// PlacementAnnotation on a namespace holds the other fields that its Tenant can never change.
+	PlacementAnnotation = "tenant.quintet.dev/placement"
 	// RoutedAnnotation on the Service says that TLSRoutes may exist. They cannot be cached, since a host may lack the kind.
 	RoutedAnnotation = "tenant.quintet.dev/tls-routes"
 )
@@ -51,8 +55,15 @@ func Tunnelled(tenant *v1alpha1.Tenant) bool {
 // Namespace returns the tenant's namespace.
 func Namespace(tenant *v1alpha1.Tenant) *corev1.Namespace {
 	namespace := pod.Namespace(tenant.HostNamespace(), v1alpha1.TenantLabel, tenant.Name)
-	namespace.Annotations = map[string]string{PrefixAnnotation: tenant.Spec.EtcdPrefix}
+	namespace.Annotations = map[string]string{PrefixAnnotation: tenant.Spec.EtcdPrefix, PlacementAnnotation: Placement(tenant)}
 	return namespace
+}
+
+// Placement is the value of PlacementAnnotation, spelled as in a spec. It is compared as text, so its form must never change.
+func Placement(tenant *v1alpha1.Tenant) string {
+	network := tenant.Spec.Network
+	return fmt.Sprintf("clusterName: %s, network: {serviceCIDRs: [%s], podCIDRs: [%s], dnsDomain: %s}",
+		tenant.Spec.ClusterName, JoinCIDRs(network.ServiceCIDRs), JoinCIDRs(network.PodCIDRs), network.DNSDomain)
 }
 
 // Service returns the API server's Service. Until the first API server has started there is no
@@ -77,6 +88,18 @@ func Service(tenant *v1alpha1.Tenant, started bool) *corev1.Service {
 	maps.Copy(service.Annotations, wanted.Annotations)
 	if wanted.Gateway != nil {
 		service.Annotations[RoutedAnnotation] = "true"
+	}
+	return service
+}
+
+// ServiceAt returns a copy of service that asks for the cluster IP or node port in the tenant's earlier address.
+func ServiceAt(tenant *v1alpha1.Tenant, service *corev1.Service, earlier Address) *corev1.Service {
+	service = service.DeepCopy()
+	switch wanted := tenant.Spec.Service; {
+	case wanted.Type == corev1.ServiceTypeClusterIP && wanted.Address == "":
+		service.Spec.ClusterIP = earlier.Host
+	case wanted.Type == corev1.ServiceTypeNodePort && wanted.NodePort == 0:
+		service.Spec.Ports[0].NodePort = earlier.Port
 	}
 	return service
 }
@@ -133,10 +156,22 @@ func Locate(tenant *v1alpha1.Tenant, service *corev1.Service) (Endpoints, bool) 
 // tunnelHost is a sibling of the API server's name, so that one wildcard DNS record covers both.
 func tunnelHost(host string) string { return "konnectivity-" + host }
 
+// routedNames returns the names of the API server and of the tunnel. Leaving, if it is a name, is an address that clients still have.
+func routedNames(tenant *v1alpha1.Tenant, leaving string) (api, tunnel []string) {
+	api = []string{tenant.Spec.Service.Address}
+	if leaving != "" && leaving != api[0] && net.ParseIP(leaving) == nil {
+		api = append(api, leaving)
+	}
+	for _, host := range api {
+		tunnel = append(tunnel, tunnelHost(host))
+	}
+	return slices.Compact(slices.Sorted(slices.Values(append(api, tenant.Spec.Service.Aliases...)))), tunnel
+}
+
 // Ingress returns the tenant's Ingress, and whether it should exist.
-func Ingress(tenant *v1alpha1.Tenant) (*networkingv1.Ingress, bool) {
+func Ingress(tenant *v1alpha1.Tenant, leaving string) (*networkingv1.Ingress, bool) {
 	ingress := &networkingv1.Ingress{ObjectMeta: Meta(tenant, APIServer)}
-	wanted, host := tenant.Spec.Service.Ingress, tenant.Spec.Service.Address
+	wanted := tenant.Spec.Service.Ingress
 	if wanted == nil {
 		return ingress, false
 	}
@@ -147,9 +182,14 @@ func Ingress(tenant *v1alpha1.Tenant) (*networkingv1.Ingress, bool) {
 	}
 	maps.Copy(ingress.Annotations, wanted.Annotations)
 	ingress.Spec.IngressClassName = wanted.ClassName
-	ingress.Spec.Rules = []networkingv1.IngressRule{ingressRule(host, APIPort)}
+	api, tunnel := routedNames(tenant, leaving)
+	for _, host := range api {
+		ingress.Spec.Rules = append(ingress.Spec.Rules, ingressRule(host, APIPort))
+	}
 	if Tunnelled(tenant) {
-		ingress.Spec.Rules = append(ingress.Spec.Rules, ingressRule(tunnelHost(host), tunnelPort))
+		for _, host := range tunnel {
+			ingress.Spec.Rules = append(ingress.Spec.Rules, ingressRule(host, tunnelPort))
+		}
 	}
 	return ingress, true
 }
@@ -162,11 +202,11 @@ func ingressRule(host string, port int32) networkingv1.IngressRule {
 }
 
 // TLSRoutes returns the Gateway API routes that the tenant should have, and those that it should not.
-func TLSRoutes(tenant *v1alpha1.Tenant) (wanted, unwanted []*unstructured.Unstructured) {
-	host := tenant.Spec.Service.Address
+func TLSRoutes(tenant *v1alpha1.Tenant, leaving string) (wanted, unwanted []*unstructured.Unstructured) {
+	api, tunnel := routedNames(tenant, leaving)
 	routes := []*unstructured.Unstructured{
-		tlsRoute(tenant, APIServer, host, APIPort),
-		tlsRoute(tenant, TunnelSecret, tunnelHost(host), tunnelPort),
+		tlsRoute(tenant, APIServer, api, APIPort),
+		tlsRoute(tenant, TunnelSecret, tunnel, tunnelPort),
 	}
 	switch {
 	case tenant.Spec.Service.Gateway == nil:
@@ -178,7 +218,7 @@ func TLSRoutes(tenant *v1alpha1.Tenant) (wanted, unwanted []*unstructured.Unstru
 	}
 }
 
-func tlsRoute(tenant *v1alpha1.Tenant, name, host string, port int64) *unstructured.Unstructured {
+func tlsRoute(tenant *v1alpha1.Tenant, name string, hosts []string, port int64) *unstructured.Unstructured {
 	route := &unstructured.Unstructured{}
 	route.SetAPIVersion("gateway.networking.k8s.io/v1")
 	route.SetKind("TLSRoute")
@@ -187,10 +227,10 @@ func tlsRoute(tenant *v1alpha1.Tenant, name, host string, port int64) *unstructu
 	route.SetLabels(Meta(tenant, name).Labels)
 	if gateway := tenant.Spec.Service.Gateway; gateway != nil {
 		route.Object["spec"] = map[string]any{
-			"hostnames":  []any{host},
 			"parentRefs": []any{map[string]any{"name": gateway.Name, "namespace": gateway.Namespace, "port": int64(gateway.Port)}},
 			"rules":      []any{map[string]any{"backendRefs": []any{map[string]any{"name": APIServer, "port": port}}}},
 		}
+		_ = unstructured.SetNestedStringSlice(route.Object, hosts, "spec", "hostnames") // It fails only if spec is no map.
 	}
 	return route
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apiserver/pkg/apis/audit"
 	auditv1 "k8s.io/apiserver/pkg/apis/audit/v1"
 	"k8s.io/apiserver/pkg/apis/audit/validation"
@@ -36,6 +37,17 @@ func SpecFiles(spec *v1alpha1.TenantSpec) (files pki.Files, err error) {
 		}
 	}
 	return files, nil
+}
+
+// LiveSpecFiles returns the files that SpecFiles last gave a running API server.
+func LiveSpecFiles(secret *corev1.Secret) pki.Files {
+	files := pki.Files{}
+	for _, name := range []string{auditPolicyFile, oidcCAFile} {
+		if content, exists := secret.Data[name]; exists {
+			files[name] = content
+		}
+	}
+	return files
 }
 
 func auditPolicy(text string) ([]byte, error) {

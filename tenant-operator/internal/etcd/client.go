@@ -16,12 +16,18 @@ import (
 	"go.uber.org/zap"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/backoff"
+	"google.golang.org/grpc/codes"
+	grpcstatus "google.golang.org/grpc/status"
+	"k8s.io/client-go/util/retry"
 
 	"github.com/quintet-operators/quintet/tenant-operator/internal/pki"
 )
 
 // RootUser is etcd's administrator, and also the name of its role.
 const RootUser = "root"
+
+// ErrUntrusted is a fault in credentials, as opposed to an etcd that does not answer.
+var ErrUntrusted = errors.New("etcd does not trust the operator's credentials")
 
 // requestTimeout is needed because the client waits for a connection as long as it is allowed to.
 const requestTimeout = 10 * time.Second
@@ -111,8 +117,11 @@ func (c *Client) EnableAuth(ctx context.Context) error {
 func (c *Client) CheckIsolation(ctx context.Context, now time.Time) error {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	if _, err := c.etcd.RoleList(ctx); err != nil {
-		return fmt.Errorf("the operator's certificate must name a user with the root role: %w", err)
+	switch _, err := c.etcd.RoleList(ctx); {
+	case errors.Is(err, rpctypes.ErrPermissionDenied), errors.Is(err, rpctypes.ErrUserNotFound), errors.Is(err, rpctypes.ErrUserEmpty):
+		return fmt.Errorf("%w: its certificate must name a user with the root role, and etcd must have --client-cert-auth", ErrUntrusted)
+	case err != nil:
+		return err
 	}
 	nobody, err := c.ClientCA.Issue(pki.Leaf{CommonName: "tenant-operator-probe"}, now)
 	if err != nil {
@@ -124,11 +133,19 @@ func (c *Client) CheckIsolation(ctx context.Context, now time.Time) error {
 	}
 	defer func() { _ = probe.Close() }()
 	// A plain gRPC call fails as soon as the handshake does, where the etcd client would go on trying.
-	_, err = etcdserverpb.NewKVClient(probe.ActiveConnection()).Range(ctx, &etcdserverpb.RangeRequest{Key: []byte(prefixRoot), CountOnly: true})
-	if !errors.Is(rpctypes.Error(err), rpctypes.ErrPermissionDenied) {
-		return errors.New("etcd does not know users by certificates from the signing CA: add the CA to --trusted-ca-file and set --client-cert-auth")
+	// It is repeated, to outlast a change of roles or a member's restart.
+	kv := etcdserverpb.NewKVClient(probe.ActiveConnection())
+	err = retry.OnError(retry.DefaultBackoff, func(error) bool { return ctx.Err() == nil }, func() error {
+		_, err := kv.Range(ctx, &etcdserverpb.RangeRequest{Key: []byte(prefixRoot), CountOnly: true})
+		if err == nil {
+			return errors.New("a user without a role can read")
+		}
+		return ignore(rpctypes.Error(err), rpctypes.ErrPermissionDenied)
+	})
+	if grpcstatus.Code(err) == codes.Unavailable {
+		return fmt.Errorf("%w: it refuses connections with certificates from the signing CA, so add that to --trusted-ca-file", ErrUntrusted)
 	}
-	return nil
+	return err
 }
 
 func ignore(err, harmless error) error {

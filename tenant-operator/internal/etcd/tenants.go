@@ -69,7 +69,7 @@ func (c *Client) HasUser(ctx context.Context, prefix Prefix) (bool, error) {
 }
 
 // Grant gives the tenant's user its prefix and nothing else. It changes only what differs,
-// because every change to users or roles makes etcd refuse the requests that are in flight.
+// because every change to users or roles makes all clients repeat the requests that are in flight.
 func (c *Client) Grant(ctx context.Context, prefix Prefix) error {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()

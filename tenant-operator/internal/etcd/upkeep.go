@@ -34,6 +34,9 @@ func (c *Client) Maintain(ctx context.Context, upkeep *Upkeep, health *Health, n
 		}
 		*upkeep = Upkeep{revision: health.Revision, seen: now}
 	}
+	if len(c.Endpoints) < health.Total && health.NearQuota() {
+		return fmt.Errorf("etcd is short of space, and cannot be defragmented without an endpoint for each of its %d members", health.Total)
+	}
 	if member, due := upkeep.NextToDefragment(health); due {
 		upkeep.defragmented = append(upkeep.defragmented, member.ID)
 		if _, err := c.etcd.Defragment(ctx, member.Endpoint); err != nil {

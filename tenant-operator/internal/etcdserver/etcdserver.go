@@ -91,7 +91,7 @@ func Budget(cluster *v1alpha1.Cluster) *policyv1.PodDisruptionBudget {
 func StatefulSet(cluster *v1alpha1.Cluster, services []*corev1.Service) *appsv1.StatefulSet {
 	managed := cluster.Spec.Etcd.Managed
 	spec := pod.Spec(managed.Scheduling)
-	spec.TopologySpreadConstraints = pod.Spread(podLabels(cluster))
+	pod.Spread(&spec, podLabels(cluster))
 	// Otherwise the kubelet loosens the data directory's mode at every start.
 	spec.SecurityContext.FSGroupChangePolicy = new(corev1.FSGroupChangeOnRootMismatch)
 	for _, service := range services {

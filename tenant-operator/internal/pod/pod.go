@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -135,15 +136,25 @@ func Port(name string, number int32) corev1.ServicePort {
 	return corev1.ServicePort{Name: name, Port: number, TargetPort: intstr.FromInt32(number), Protocol: corev1.ProtocolTCP}
 }
 
-// Spread prefers different nodes and zones for the Pods with these labels.
-func Spread(labels map[string]string) []corev1.TopologySpreadConstraint {
-	var constraints []corev1.TopologySpreadConstraint
+// Spread makes a Pod prefer other nodes and zones than those of the Pods with these labels.
+// Topology spread constraints would do nothing at all on nodes without a zone.
+func Spread(spec *corev1.PodSpec, labels map[string]string) {
+	apart := &corev1.PodAntiAffinity{}
 	for _, key := range []string{corev1.LabelHostname, corev1.LabelTopologyZone} {
-		constraints = append(constraints, corev1.TopologySpreadConstraint{
-			MaxSkew: 1, TopologyKey: key, WhenUnsatisfiable: corev1.ScheduleAnyway, LabelSelector: &metav1.LabelSelector{MatchLabels: labels},
+		apart.PreferredDuringSchedulingIgnoredDuringExecution = append(apart.PreferredDuringSchedulingIgnoredDuringExecution, corev1.WeightedPodAffinityTerm{
+			Weight: 100,
+			PodAffinityTerm: corev1.PodAffinityTerm{
+				TopologyKey:   key,
+				LabelSelector: &metav1.LabelSelector{MatchLabels: labels},
+				// The Pods that a rollout is about to remove do not count.
+				MatchLabelKeys: []string{appsv1.DefaultDeploymentUniqueLabelKey},
+			},
 		})
 	}
-	return constraints
+	if spec.Affinity == nil {
+		spec.Affinity = &corev1.Affinity{}
+	}
+	spec.Affinity.PodAntiAffinity = apart
 }
 
 // Budget lets a drain take one of the Pods with these labels at a time.

@@ -27,7 +27,11 @@ import (
 	"github.com/quintet-operators/quintet/tenant-operator/api/v1alpha1"
 )
 
-const requestTimeout = 10 * time.Second
+const (
+	requestTimeout = 10 * time.Second
+	// maxResponse is above the size of any one object. A tenant's administrator decides what its API server sends.
+	maxResponse = 4 << 20
+)
 
 // Connection is an administrator's connection to one tenant.
 type Connection struct {
@@ -49,13 +53,24 @@ func Open(kubeconfig []byte, dial func(context.Context) (net.Conn, error)) (*Con
 	// A transport of our own stays out of client-go's cache of them.
 	return &Connection{server: config.Host, http: &http.Client{
 		Timeout: requestTimeout,
-		Transport: &http.Transport{
+		Transport: bounded{&http.Transport{
 			TLSClientConfig:     tlsConfig,
 			TLSHandshakeTimeout: requestTimeout,
 			DialContext:         func(ctx context.Context, _, _ string) (net.Conn, error) { return dial(ctx) },
-		},
+		}},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}, nil
+}
+
+// bounded fails responses that are larger than maxResponse, once decompressed.
+type bounded struct{ *http.Transport }
+
+func (b bounded) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := b.Transport.RoundTrip(request)
+	if err == nil {
+		response.Body = http.MaxBytesReader(nil, response.Body, maxResponse)
+	}
+	return response, err
 }
 
 // Close ends the connection.

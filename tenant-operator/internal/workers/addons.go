@@ -26,7 +26,7 @@ const (
 
 // In each add-on the workload comes first. If the tenant has its own by that name, nothing else is touched.
 
-func (s *Setup) coreDNS() feature {
+func (s *Setup) coreDNS(replicas *int32) feature {
 	workers, labels := s.Tenant.Spec.Workers, map[string]string{"k8s-app": "kube-dns"}
 	container := pod.Container(coreDNS, s.Tenant.Spec.Registry+"/coredns/coredns:"+CoreDNSVersion, "/coredns", "-conf", "/etc/coredns/Corefile")
 	pod.AllowLowPorts(&container)
@@ -35,13 +35,13 @@ func (s *Setup) coreDNS() feature {
 	container.ReadinessProbe = pod.Probe(corev1.URISchemeHTTP, 8181, "/ready", 2, 3)
 	container.LivenessProbe = pod.Probe(corev1.URISchemeHTTP, 8080, "/health", 10, 12)
 	spec := corev1.PodSpec{
-		ServiceAccountName:        coreDNS,
-		PriorityClassName:         "system-cluster-critical",
-		DNSPolicy:                 corev1.DNSDefault,
-		NodeSelector:              map[string]string{corev1.LabelOSStable: "linux"},
-		TopologySpreadConstraints: pod.Spread(labels),
-		SecurityContext:           pod.SecurityContext(),
+		ServiceAccountName: coreDNS,
+		PriorityClassName:  "system-cluster-critical",
+		DNSPolicy:          corev1.DNSDefault,
+		NodeSelector:       map[string]string{corev1.LabelOSStable: "linux"},
+		SecurityContext:    pod.SecurityContext(),
 	}
+	pod.Spread(&spec, labels)
 	spec.SecurityContext.Sysctls = []corev1.Sysctl{{Name: "net.ipv4.ip_unprivileged_port_start", Value: "53"}}
 	pod.Mount(&spec, &container, "config", "/etc/coredns", pod.ConfigMap(coreDNS))
 	spec.Containers = []corev1.Container{container}
@@ -58,7 +58,7 @@ func (s *Setup) coreDNS() feature {
 		wanted: workers != nil && !workers.CoreDNS.Disabled,
 		objects: []client.Object{
 			&appsv1.Deployment{ObjectMeta: system(coreDNS), Spec: appsv1.DeploymentSpec{
-				Replicas: new(int32(2)),
+				Replicas: replicas,
 				Selector: &metav1.LabelSelector{MatchLabels: labels},
 				Template: corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: labels}, Spec: spec},
 			}},

@@ -56,7 +56,8 @@ func (s *Setup) HostSecret() *corev1.Secret {
 	return secret
 }
 
-func (s *Setup) syncTokens(ctx context.Context, tenant apply.Applier) error {
+// SyncTokens is the part of Sync that makes and revokes tokens. It needs no endpoint or version.
+func (s *Setup) SyncTokens(ctx context.Context, tenant apply.Applier) error {
 	tokens := s.tokens()
 	// Only metadata, and only so much: the tenant decides how many Secrets carry our label.
 	live := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "SecretList"}}

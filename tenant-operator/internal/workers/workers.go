@@ -2,12 +2,14 @@
 package workers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/netip"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -45,9 +47,14 @@ func (s *Setup) Sync(ctx context.Context, tenant apply.Applier) error {
 	if err != nil {
 		return err
 	}
+	// The number of DNS Pods is the tenant's to choose.
+	dns := &appsv1.Deployment{ObjectMeta: system(coreDNS)}
+	if err := tenant.Client.Get(ctx, client.ObjectKeyFromObject(dns), dns); client.IgnoreNotFound(err) != nil {
+		return errors.Join(s.SyncTokens(ctx, tenant), err)
+	}
 	// One add-on's trouble must not keep a token from being revoked, or hold up another add-on.
-	failures := []error{s.syncTokens(ctx, tenant)}
-	for _, f := range []feature{join, s.konnectivity(), s.kubeProxy(), s.coreDNS()} {
+	failures := []error{s.SyncTokens(ctx, tenant)}
+	for _, f := range []feature{join, s.konnectivity(), s.kubeProxy(), s.coreDNS(cmp.Or(dns.Spec.Replicas, new(int32(2))))} {
 		sync := f.remove
 		if f.wanted {
 			sync = f.install

@@ -13,6 +13,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"testing"
 	"time"
 
@@ -26,6 +27,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/cert"
 
+	"github.com/quintet-operators/quintet/test/image"
 	"github.com/quintet-operators/quintet/test/sandbox"
 )
 
@@ -73,26 +75,49 @@ func TestOIDCUsersSignInAndAreAudited(t *testing.T) {
 	g.Eventually(s.Kubectl).WithArguments(ctx, "--namespace", f.HostNamespace(), "logs", "deployment/kube-apiserver").Should(ContainSubstring(`"username":"oidc:someone"`))
 }
 
+const enforcer = `apiVersion: v1
+kind: ServiceAccount
+metadata: {name: enforcer, namespace: kube-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: enforcer}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}
+subjects: [{kind: ServiceAccount, name: enforcer, namespace: kube-system}]
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: enforcer, namespace: kube-system}
+spec:
+  serviceAccountName: enforcer
+  hostNetwork: true
+  terminationGracePeriodSeconds: 1
+  containers:
+    - name: enforcer
+      image: example.com/kube-network-policies:1
+      args: [--nfqueue-id=100, --disable-nri, --metrics-bind-address=127.0.0.1:0]
+      securityContext: {capabilities: {add: [NET_ADMIN]}}
+`
+
 // enforceNetworkPolicies has kube-network-policies judge every connection that a Pod opens, until the test ends.
 // An iptables rule feeds its queue, because its own nftables rules need a module that not every kernel has.
 func enforceNetworkPolicies(t *testing.T) {
 	t.Helper()
 	g, ctx := NewWithT(t), context.WithoutCancel(t.Context())
-	const name = "kube-network-policies"
-	g.Expect(s.StartServer(ctx, sandbox.Server{Name: name, Program: s.Tool(name), Args: []string{
-		"--kubeconfig=" + s.Kubeconfig(), "--hostname-override=" + sandbox.NodeName, "--nfqueue-id=100", "--disable-nri", "--metrics-bind-address=127.0.0.1:0",
-	}})).To(Succeed())
+	g.Expect(s.LoadImage(ctx, "example.com/kube-network-policies:1", image.Spec{Program: s.Tool("kube-network-policies"), User: "0"})).Error().NotTo(HaveOccurred())
+	g.Expect(s.Apply(ctx, enforcer)).To(Succeed())
+	t.Cleanup(func() {
+		remove(t, &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: "enforcer", Namespace: "kube-system"}})
+	})
+	g.Eventually(os.ReadFile).WithArguments("/proc/net/netfilter/nfnetlink_queue").Should(MatchRegexp(`(?m)^ *100 `))
 	rules := func(action string) {
 		for _, chain := range []string{"INPUT", "FORWARD"} {
 			g.Expect(sandbox.Run(ctx, "iptables", "--table=mangle", action, chain, "--source", sandbox.PodCIDR,
-				"--match=conntrack", "--ctstate=NEW", "--jump=NFQUEUE", "--queue-num=100")).Error().NotTo(HaveOccurred())
+				"--match", "conntrack", "--ctstate", "NEW", "--jump", "NFQUEUE", "--queue-num", "100")).Error().NotTo(HaveOccurred())
 		}
 	}
 	rules("--insert")
-	t.Cleanup(func() {
-		rules("--delete")
-		g.Expect(s.StopServer(ctx, name)).To(Succeed())
-	})
+	t.Cleanup(func() { rules("--delete") })
 }
 
 func TestAWebhookReachesOnlyWhatTheSpecAllows(t *testing.T) {

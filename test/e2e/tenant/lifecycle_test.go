@@ -111,6 +111,11 @@ func TestNewCertificatesTakeOneRolloutAndFailNoRequest(t *testing.T) {
 	f.Expect(f.revision()).To(Equal("3"))
 }
 
+func TestANeighbourComesAndGoesWithoutAFailedRequest(t *testing.T) {
+	f := create(t, "")
+	f.underTraffic(func() { remove(t, create(t, "").Tenant) })
+}
+
 func TestAMissingImageIsNamed(t *testing.T) {
 	f := create(t, "")
 	empty, _ := serveOnNode(t, http.NotFound)

@@ -6,14 +6,11 @@ import (
 	"context"
 	"fmt"
 	"net"
-	"net/http"
-	"net/url"
 	"os"
 	"testing"
 
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/kubernetes"
 
 	"github.com/quintet-operators/quintet/test/sandbox"
 )
@@ -52,24 +49,28 @@ func TestAHostnameWorksThroughAGatewayAndAnIngress(t *testing.T) {
 	}})).To(Succeed())
 	t.Cleanup(func() { g.Expect(s.StopServer(context.WithoutCancel(ctx), "traefik")).To(Succeed()) })
 
-	f := create(t, "service: {address: a.example.com, gateway: {name: tenants, namespace: default, port: 8443}}")
-	// The dialer stands in for a DNS record.
+	f := create(t, "replicas: 2, service: {address: a.example.com, gateway: {name: tenants, namespace: default, port: 8443}}")
+	// This stands in for DNS records.
+	f.dial = func(ctx context.Context, network, address string) (net.Conn, error) {
+		_, port, _ := net.SplitHostPort(address)
+		return (&net.Dialer{}).DialContext(ctx, network, net.JoinHostPort(sandbox.NodeIP, port))
+	}
 	list := func() error {
-		config := f.config()
-		endpoint, err := url.Parse(config.Host)
-		g.Expect(err).NotTo(HaveOccurred())
-		config.Proxy = func(*http.Request) (*url.URL, error) { return nil, nil }
-		config.Dial = func(ctx context.Context, network, _ string) (net.Conn, error) {
-			return (&net.Dialer{}).DialContext(ctx, network, net.JoinHostPort(sandbox.NodeIP, endpoint.Port()))
-		}
-		_, err = kubernetes.NewForConfigOrDie(config).CoreV1().Namespaces().List(ctx, metav1.ListOptions{})
+		_, err := f.admin().CoreV1().Namespaces().List(ctx, metav1.ListOptions{})
 		return err
 	}
 	g.Expect(f.Status.Endpoint).To(Equal("https://a.example.com:8443"))
 	g.Eventually(list).Should(Succeed())
 
-	f.patch("service: {address: b.example.com, gateway: null, ingress: {className: nginx}}")
+	f.awaitAPIServers(2)
+	f.underTraffic(func() {
+		f.patch("service: {address: b.example.com, aliases: [a.example.com]}")
+		f.awaitAPIServers(2)
+	})
+	g.Expect(f.Status.Endpoint).To(Equal("https://b.example.com:8443"))
+
+	f.patch("service: {gateway: null, ingress: {className: nginx}}")
 	g.Expect(f.Status.Endpoint).To(Equal("https://b.example.com:443"))
-	g.Expect(s.Kubectl(ctx, "--namespace", f.HostNamespace(), "get", "tlsroutes", "--output=name")).To(BeEmpty())
+	g.Eventually(s.Kubectl).WithArguments(ctx, "--namespace", f.HostNamespace(), "get", "tlsroutes", "--output=name").Should(BeEmpty())
 	g.Eventually(list).Should(Succeed())
 }

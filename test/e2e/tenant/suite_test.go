@@ -6,6 +6,8 @@ package tenant
 import (
 	"context"
 	"fmt"
+	"net"
+	"net/http"
 	"os"
 	"strings"
 	"testing"
@@ -50,6 +52,8 @@ type fixture struct {
 	*WithT
 	t *testing.T
 	*v1alpha1.Tenant
+	// dial, if set, opens the connections to the tenant.
+	dial func(ctx context.Context, network, address string) (net.Conn, error)
 }
 
 // create makes a Tenant with a spec in YAML's flow style, and waits until it is ready.
@@ -98,7 +102,7 @@ func (f *fixture) config() *rest.Config {
 	f.t.Helper()
 	config, err := clientcmd.RESTConfigFromKubeConfig(f.secret("kubeconfig-admin").Data["admin.conf"])
 	f.Expect(err).NotTo(HaveOccurred())
-	config.QPS = -1
+	config.QPS, config.Dial, config.Proxy = -1, f.dial, http.ProxyURL(nil)
 	return config
 }
 

@@ -3,11 +3,13 @@ package etcdtest
 
 import (
 	"context"
+	"fmt"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -39,13 +41,21 @@ func NewCA(t testing.TB) *pki.CA {
 	return ca
 }
 
-// FreeAddress returns a loopback address that nothing listens on.
+var portsTaken atomic.Int32
+
+// FreeAddress returns a loopback address that nothing listens on. Its port is below those that the
+// kernel hands out, and in a block of this process's, so it is still free when a server gets to it.
 func FreeAddress(t testing.TB) string {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	gomega.NewWithT(t).Expect(err).NotTo(gomega.HaveOccurred())
-	defer listener.Close()
-	return listener.Addr().String()
+	for range 100 {
+		address := fmt.Sprintf("127.0.0.1:%d", 10000+os.Getpid()%200*100+int(portsTaken.Add(1))%100)
+		if listener, err := net.Listen("tcp", address); err == nil {
+			_ = listener.Close()
+			return address
+		}
+	}
+	t.Fatal("no free port")
+	return ""
 }
 
 // Start runs an etcd with these further flags until the test ends.

@@ -124,7 +124,7 @@ spec:
                     properties:
                       image:
                         default: gcr.io/etcd-development/etcd:v3.7.4
-                        description: image is the etcd image, at version 3.6 or later.
+                        description: image is the etcd image, at version 3.7 or later.
                         minLength: 1
                         type: string
                       members:

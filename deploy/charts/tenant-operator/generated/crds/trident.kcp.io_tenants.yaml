@@ -866,6 +866,17 @@ spec:
                     - message: must be an IP address or a lower-case DNS name, with
                         no scheme or port
                       rule: isIP(self) || self.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?[.])*[a-z]([-a-z0-9]*[a-z0-9])?$')
+                  aliases:
+                    description: aliases are further DNS names that the Ingress or
+                      Gateway routes to the API server, such as an earlier address
+                      that nodes still use.
+                    items:
+                      maxLength: 240
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?\.)*[a-z]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                    maxItems: 8
+                    type: array
+                    x-kubernetes-list-type: set
                   annotations:
                     additionalProperties:
                       type: string
@@ -956,12 +967,14 @@ spec:
                     in address
                   rule: '!(has(self.ingress) || has(self.gateway)) || (self.type ==
                     ''ClusterIP'' && has(self.address) && !isIP(self.address))'
+                - message: aliases needs ingress or gateway; otherwise use extraSANs
+                  rule: '!has(self.aliases) || has(self.ingress) || has(self.gateway)'
               version:
                 description: |-
-                  version is the Kubernetes version, such as v1.37.2. If empty, the operator writes its default here, once.
+                  version is the Kubernetes version, from v1.31 on, such as v1.37.2. If empty, the operator writes its default here, once.
                   It can go up by one minor version at a time, and never down.
                 maxLength: 10
-                pattern: ^v?1\.[3-9][0-9]\.(0|[1-9][0-9]{0,2})$
+                pattern: ^v?1\.(3[1-9]|[4-9][0-9])\.(0|[1-9][0-9]{0,2})$
                 type: string
               workers:
                 description: workers prepares the tenant for kubeadm join, and installs
@@ -1134,6 +1147,7 @@ spec:
             + 1'
     selectableFields:
     - jsonPath: .spec.clusterName
+    - jsonPath: .spec.etcdPrefix
     served: true
     storage: true
     subresources:
