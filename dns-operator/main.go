@@ -13,7 +13,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/quintet-operators/quintet/dns-operator/controllers"
 	"github.com/quintet-operators/quintet/shared/bootstrap"
@@ -35,7 +34,7 @@ func newCommand() *cobra.Command {
 	operator := bootstrap.New(controllers.Name, version)
 	operator.Configure = func(options *manager.Options) error { return reconciler.Configure(options, operator.Selector) }
 	operator.Setup = func(ctx context.Context, mgr manager.Manager) error {
-		if err := metrics.Registry.Register(reconciler.Metrics()); err != nil {
+		if err := bootstrap.ExportWhileLeading(mgr, reconciler.Metrics()); err != nil {
 			return err
 		}
 		return reconciler.SetupWithManager(ctx, mgr)

@@ -64,16 +64,17 @@ func (r *ClusterReconciler) reconcile(ctx context.Context, key client.ObjectKey)
 	}
 	cluster := &clusterv1.Cluster{}
 	if err := r.client.Get(ctx, key, cluster); apierrors.IsNotFound(err) {
-		return r.reconcileMissing(ctx, key, current)
+		return errors.Join(r.reconcileMissing(ctx, key, current), r.releaseAbandoned(ctx, key, current))
 	} else if err != nil {
 		return err
 	}
 	if clusterPaused(cluster) {
+		r.reports.swap(key, stateOf(current).Machines, nil)
 		return nil
 	}
 
 	machines := r.machinesByCluster.find(key.String())
-	intent := r.intentOf(cluster)
+	intent := r.intentOf(cluster).given(current)
 	managed := len(intent.names) > 0 && (current == nil || ours(current))
 	var targets map[string]probe.Target
 	if managed && intent.Probe {
@@ -82,6 +83,10 @@ func (r *ClusterReconciler) reconcile(ctx context.Context, key client.ObjectKey)
 	r.prober.Watch(key, targets)
 
 	desired, problems := r.GenerateDNSEndpoint(cluster, machines, current)
+	strayErr := r.releaseStrays(ctx, machines, current)
+	if strayErr != nil {
+		desired = current // Its state is all that remembers them.
+	}
 	stored, writeErr := r.write(ctx, cluster, current, desired)
 	if apierrors.IsConflict(writeErr) || apierrors.IsAlreadyExists(writeErr) {
 		return nil // The watch is about to bring the newer DNSEndpoint.
@@ -92,16 +97,14 @@ func (r *ClusterReconciler) reconcile(ctx context.Context, key client.ObjectKey)
 	}
 	r.report(ctx, cluster, stored, problems)
 	hooksWanted := managed && intent.Hook && cluster.DeletionTimestamp.IsZero()
-	return errors.Join(writeErr,
-		r.reconcileHooks(ctx, machines, stored, intent, hooksWanted),
-		r.releaseStrays(ctx, machines, current))
+	return errors.Join(strayErr, writeErr, r.reconcileHooks(ctx, machines, stored, intent, hooksWanted))
 }
 
 // write stores desired, or deletes current if desired is nil. It returns what is stored afterwards.
 func (r *ClusterReconciler) write(ctx context.Context, cluster *clusterv1.Cluster, current, desired *externaldns.DNSEndpoint) (*externaldns.DNSEndpoint, error) {
 	var err error
 	switch {
-	case EqualDNSEndpoints(current, desired):
+	case EqualDNSEndpoints(current, desired), desired == nil && !current.DeletionTimestamp.IsZero():
 		return current, nil
 	case desired == nil:
 		err = r.delete(ctx, current)
@@ -118,9 +121,6 @@ func (r *ClusterReconciler) write(ctx context.Context, cluster *clusterv1.Cluste
 }
 
 func (r *ClusterReconciler) delete(ctx context.Context, endpoint *externaldns.DNSEndpoint) error {
-	if !endpoint.DeletionTimestamp.IsZero() {
-		return nil
-	}
 	return client.IgnoreNotFound(r.client.Delete(ctx, endpoint, client.Preconditions{UID: &endpoint.UID, ResourceVersion: &endpoint.ResourceVersion}))
 }
 
@@ -131,7 +131,7 @@ func (r *ClusterReconciler) delete(ctx context.Context, endpoint *externaldns.DN
 func (r *ClusterReconciler) reconcileMissing(ctx context.Context, key client.ObjectKey, endpoint *externaldns.DNSEndpoint) error {
 	r.prober.Watch(key, nil)
 	_, seenDeleted := r.deleted.Load(key)
-	if ours(endpoint) {
+	if ours(endpoint) && endpoint.DeletionTimestamp.IsZero() {
 		err := r.apiReader.Get(ctx, key, &clusterv1.Cluster{})
 		switch {
 		case !apierrors.IsNotFound(err):

@@ -23,7 +23,7 @@ import (
 // GenerateDNSEndpoint returns the DNSEndpoint that a Cluster should have, given its control-plane Machines
 // and the one that it has. Nil stands for none. The problems are for the Cluster's owner. It writes nothing.
 func (r *ClusterReconciler) GenerateDNSEndpoint(cluster *clusterv1.Cluster, machines []*clusterv1.Machine, current *externaldns.DNSEndpoint) (*externaldns.DNSEndpoint, []Problem) {
-	intent := r.intentOf(cluster)
+	intent := r.intentOf(cluster).given(current)
 	problems := intent.problems
 	deleting := !cluster.DeletionTimestamp.IsZero()
 	switch {

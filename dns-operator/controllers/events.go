@@ -31,6 +31,7 @@ const (
 
 	ReasonWriteFailed       = "DNSWriteFailed"
 	ReasonInvalidAnnotation = "DNSInvalidAnnotation"
+	ReasonTTLTooLong        = "DNSTTLTooLong"
 	ReasonInvalidHost       = "DNSInvalidHost"
 	ReasonInvalidAddress    = "DNSInvalidAddress"
 	ReasonNoAddress         = "DNSNoAddress"
@@ -93,10 +94,10 @@ var explanations = map[record.Reason]string{
 	record.Serving:       "is in: it serves",
 	record.FirstMachine:  "is in: the cluster needs its first Machine to start",
 	record.HealthUnknown: "is in: its health is unknown",
-	record.LastResort:    "is in: no other Machine can take over",
+	record.LastResort:    "is in: no Machine is known to serve",
 	record.NoAddress:     "is out: it has no usable address",
 	record.NotServing:    "is out: it does not serve yet",
-	record.Failed:        "is out: Cluster API reported it unhealthy",
+	record.Failed:        "is out: Cluster API does not report it healthy",
 	record.ProbeFailed:   "is out: it fails the probes",
 	record.Deleting:      "is out: it is being deleted",
 }

@@ -63,6 +63,7 @@ type fixture struct {
 	t       *testing.T
 	cluster *clusterv1.Cluster
 	host    string
+	shard   string
 	// allNamespaces lets the operator see other fixtures' objects.
 	allNamespaces bool
 	dial          probe.DialFunc
@@ -70,6 +71,8 @@ type fixture struct {
 	// answer is the address that the name server gives for every name. Without one, no name exists.
 	answer  atomic.Pointer[net.IP]
 	lookups atomic.Int64
+	// failing makes the name server answer SERVFAIL.
+	failing atomic.Bool
 
 	reconciler *controllers.ClusterReconciler
 	cache      client.Reader
@@ -79,7 +82,7 @@ type fixture struct {
 
 func newFixture(t *testing.T) *fixture {
 	namespace := operatortest.Namespace(t, admin)
-	f := &fixture{WithT: NewWithT(t), t: t, host: "api." + namespace + ".example.test"}
+	f := &fixture{WithT: NewWithT(t), t: t, shard: namespace, host: "api." + namespace + ".example.test"}
 	f.SetDefaultEventuallyTimeout(operatortest.Patience)
 	f.SetDefaultEventuallyPollingInterval(50 * time.Millisecond)
 	f.cluster = &clusterv1.Cluster{
@@ -120,7 +123,7 @@ func (f *fixture) start(args ...string) {
 		if !f.allNamespaces {
 			options.Cache.DefaultFieldSelector = fields.OneTermEqualSelector("metadata.namespace", f.cluster.Namespace)
 		}
-		return f.reconciler.Configure(options, labels.SelectorFromSet(labels.Set{shardLabel: f.cluster.Namespace}))
+		return f.reconciler.Configure(options, labels.SelectorFromSet(labels.Set{shardLabel: f.shard}))
 	}
 	config, writes := operatortest.RecordWrites(server.Config)
 	mgr, err := operator.NewManager(f.t.Context(), config)
@@ -137,7 +140,9 @@ func (f *fixture) serveDNS() string {
 	go dns.ActivateAndServe(nil, conn, dns.HandlerFunc(func(w dns.ResponseWriter, request *dns.Msg) { //nolint:errcheck // It ends with conn.
 		reply, question := new(dns.Msg).SetReply(request), request.Question[0]
 		reply.Authoritative = true
-		if answer := f.answer.Load(); answer == nil {
+		if answer := f.answer.Load(); f.failing.Load() {
+			reply.Rcode = dns.RcodeServerFailure
+		} else if answer == nil {
 			reply.Rcode = dns.RcodeNameError
 		} else if question.Qtype == dns.TypeA {
 			reply.Answer = []dns.RR{&dns.A{Hdr: dns.RR_Header{Name: question.Name, Rrtype: dns.TypeA, Class: dns.ClassINET}, A: *answer}}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
 	"net/netip"
 	"slices"
 	"time"
@@ -55,7 +56,7 @@ func (r *ClusterReconciler) reconcileHooks(ctx context.Context, machines []*clus
 
 // hold keeps a deleting Machine until no client can have its address, or until the deadline.
 func (r *ClusterReconciler) hold(ctx context.Context, machine *clusterv1.Machine, endpoint *externaldns.DNSEndpoint, state record.State, ttl time.Duration) error {
-	deadline := cmp.Or(state.Held[machine.Name], machine.DeletionTimestamp.Time).Add(r.HookTimeout)
+	deadline := heldFrom(machine, state).Add(r.HookTimeout)
 	keepHolding := func(wait time.Duration, why string) error {
 		if left := time.Until(deadline); left > 0 {
 			return status.Wait("Holding", min(wait, left), "%s", why)
@@ -78,11 +79,15 @@ func (r *ClusterReconciler) hold(ctx context.Context, machine *clusterv1.Machine
 	if left := time.Until(release); left > 0 {
 		return keepHolding(left, "clients may still have the address cached")
 	}
-	if r.stillResolves(ctx, state, state.Machines[machine.Name]) {
+	note := "No client has the address any more."
+	switch resolves, err := r.stillResolves(ctx, state, state.Machines[machine.Name]); {
+	case resolves:
 		// The first lookup failed, or reached a server that was ahead of the others. Start again.
 		return setHook(ctx, r.client, machine, new(Name))
+	case err != nil:
+		note = fmt.Sprintf("The TTL has run out, but no lookup could confirm the withdrawal: %v", err)
 	}
-	return r.release(ctx, machine, corev1.EventTypeNormal, ReasonHookReleased, "No client has the address any more.")
+	return r.release(ctx, machine, corev1.EventTypeNormal, ReasonHookReleased, note)
 }
 
 func (r *ClusterReconciler) release(ctx context.Context, machine *clusterv1.Machine, eventType, reason, note string) error {
@@ -103,27 +108,60 @@ func (r *ClusterReconciler) withdrawalObstacle(ctx context.Context, endpoint *ex
 		return "the address could not be taken out of the DNSEndpoint"
 	case endpoint.Status.ObservedGeneration < endpoint.Generation:
 		return "external-dns has not read the DNSEndpoint"
-	case r.stillResolves(ctx, state, member):
+	}
+	switch resolves, err := r.stillResolves(ctx, state, member); {
+	case resolves:
 		return "DNS still gives the address"
+	case err != nil && r.Nameserver != "": // The system's resolver, by contrast, may never see the zone.
+		return fmt.Sprintf("--nameserver gives no answer: %v", err)
 	}
 	return ""
 }
 
 // stillResolves catches an external-dns that has read a change and failed to make it.
-// A name that does not resolve from here proves nothing, and so holds nothing up.
-func (r *ClusterReconciler) stillResolves(ctx context.Context, state record.State, member record.Member) bool {
-	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
-	defer cancel()
+func (r *ClusterReconciler) stillResolves(ctx context.Context, state record.State, member record.Member) (bool, error) {
 	published := state.Machines.Addresses()
 	withdrawn := func(address netip.Addr) bool {
 		return slices.Contains(member.Addresses, address.Unmap()) && !slices.Contains(published, address.Unmap())
 	}
 	for name := range state.Names {
-		if answers, _ := r.resolver().LookupNetIP(ctx, "ip", name+"."); slices.ContainsFunc(answers, withdrawn) {
-			return true
+		ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
+		answers, err := r.resolver().LookupNetIP(ctx, "ip", name+".")
+		cancel()
+		if failure, failed := errors.AsType[*net.DNSError](err); failed && !failure.IsNotFound {
+			return false, err
+		}
+		if slices.ContainsFunc(answers, withdrawn) {
+			return true, nil
 		}
 	}
-	return false
+	return false, nil
+}
+
+// releaseAbandoned ends the holds of a Cluster that is not in this shard, and so may be in none.
+// It leaves the Cluster's own shard twice the time that this would take.
+func (r *ClusterReconciler) releaseAbandoned(ctx context.Context, key client.ObjectKey, endpoint *externaldns.DNSEndpoint) error {
+	var errs []error
+	for _, machine := range r.machinesByCluster.find(key.String()) {
+		if machine.DeletionTimestamp.IsZero() || !annotated(machine, HookAnnotation) || annotated(machine, clusterv1.PausedAnnotation) {
+			continue
+		}
+		cluster := &clusterv1.Cluster{}
+		if left := time.Until(heldFrom(machine, stateOf(endpoint)).Add(2 * r.HookTimeout)); left > 0 {
+			errs = append(errs, status.Wait("Holding", left, "another shard may hold %s", machine.Name))
+		} else if err := r.apiReader.Get(ctx, key, cluster); client.IgnoreNotFound(err) != nil {
+			errs = append(errs, err)
+		} else if clusterPaused(cluster) {
+			errs = append(errs, status.Wait("Paused", r.HookTimeout, "the Cluster is paused"))
+		} else {
+			errs = append(errs, r.release(ctx, machine, corev1.EventTypeWarning, ReasonHookTimedOut, "Released, since no shard looks after the Cluster."))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func heldFrom(machine *clusterv1.Machine, state record.State) time.Time {
+	return cmp.Or(state.Held[machine.Name], machine.DeletionTimestamp.Time)
 }
 
 // releaseStrays frees the Machines that left the cache without being deleted. Such a one may have

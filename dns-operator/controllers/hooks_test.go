@@ -64,7 +64,7 @@ func TestHookIsReleasedAloneOnceTheTTLHasRunOut(t *testing.T) {
 	f.Expect(time.Now()).To(BeTemporally(">=", withdrawn.Add(time.Second)))
 	f.Expect(f.machine(1).Annotations).To(Equal(map[string]string{otherHook: "theirs"}))
 	f.expectEvent(`Normal DNSHookReleased machine-1`)
-	f.Expect(f.metrics()).To(ContainElement("dns_operator_hook_releases_total DNSHookReleased 1"))
+	f.Expect(f.metrics()).To(ContainElement("quintet_dns_hook_releases_total DNSHookReleased 1"))
 }
 
 func TestWaitStartsAgainIfTheAddressStillResolvesAtItsEnd(t *testing.T) {
@@ -100,6 +100,27 @@ func TestHookOutlastsATTLThatWasJustLowered(t *testing.T) {
 	f.Eventually(f.entries).Should(ConsistOf(And(HaveField("RecordTTL", int64(1)), HaveField("Targets", HaveLen(1)))))
 	f.acknowledge()
 	f.Expect(f.releaseTime(1)).To(BeTemporally(">=", lowered.Add(time.Hour)))
+}
+
+func TestFailingNameserverConfirmsNothing(t *testing.T) {
+	f := running(t, "--ttl=1", "--propagation-delay=0", "--hook-timeout=1h")
+	f.failing.Store(true)
+	f.delete(f.machine(1))
+	f.expectTargets(2)
+	f.acknowledge()
+	f.reconcile(f.endpoint())
+	f.Expect(f.hook(1)).To(Equal(controllers.Name))
+	f.failing.Store(false)
+	f.expectHook(1, false)
+}
+
+func TestDeadlineHoldsForAClusterThatIsInNoShard(t *testing.T) {
+	f := running(t, "--ttl=1", "--propagation-delay=0", "--hook-timeout=1100ms")
+	f.edit(f.cluster, func() { f.cluster.Labels = nil })
+	f.Eventually(f.metrics).Should(ContainElement("quintet_dns_records 0"))
+	f.delete(f.machine(1))
+	f.expectHook(1, false)
+	f.expectEvent(`DNSHookTimedOut machine-1: .* no shard`)
 }
 
 func TestDeadlineEndsEveryHold(t *testing.T) {
@@ -172,4 +193,13 @@ func TestReleaseHooksFreesOnlyItsOwnShard(t *testing.T) {
 	mine.Expect(controllers.ReleaseHooks(t.Context(), admin, shard)).Error().NotTo(HaveOccurred())
 	mine.Expect(mine.machine(1).Annotations).To(Equal(map[string]string{otherHook: ""}))
 	theirs.Expect(theirs.hook(1)).To(Equal(controllers.Name))
+}
+
+// The state is all that remembers such a Machine, so a crash between the two writes must not lose it.
+func TestStrayMachineIsReleasedBeforeItIsForgotten(t *testing.T) {
+	f := running(t)
+	earlier, machine := len(f.writes.All()), f.machine(1)
+	f.edit(machine, func() { delete(machine.Labels, clusterv1.MachineControlPlaneLabel) })
+	f.expectTargets(2)
+	f.Expect(f.writes.All()[earlier]).To(HaveSuffix("/machine-1"))
 }

@@ -2,6 +2,7 @@ package controllers
 
 import (
 	"maps"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -11,17 +12,21 @@ import (
 	"github.com/quintet-operators/quintet/dns-operator/internal/record"
 )
 
-// A healthy Cluster has one series. Machines and problems have their own only while they are unusual.
+// maxDetails limits each of the two metrics that name a Cluster. A healthy fleet has no such series.
+const maxDetails = 500
+
 var (
-	addressesMetric = prometheus.NewDesc("dns_operator_record_addresses",
-		"Addresses in a Cluster's record.", []string{"namespace", "cluster"}, nil)
-	machinesMetric = prometheus.NewDesc("dns_operator_machines",
+	recordsMetric = prometheus.NewDesc("quintet_dns_records",
+		"Clusters that have a record.", nil, nil)
+	addressesMetric = prometheus.NewDesc("quintet_dns_addresses",
+		"Addresses in all records.", nil, nil)
+	machinesMetric = prometheus.NewDesc("quintet_dns_machines",
 		"Control-plane Machines, by why they are in or out of their record.", []string{"reason", "in_record"}, nil)
-	unusualMachineMetric = prometheus.NewDesc("dns_operator_machine_not_serving",
-		"1 for each Machine whose reason is not Serving.", []string{"namespace", "cluster", "machine", "reason", "in_record"}, nil)
-	problemMetric = prometheus.NewDesc("dns_operator_problem",
-		"1 for each problem of a Cluster, by the reason of its Warning.", []string{"namespace", "cluster", "reason"}, nil)
-	releasesMetric = prometheus.NewDesc("dns_operator_hook_releases_total",
+	unusualMachineMetric = prometheus.NewDesc("quintet_dns_machine_not_serving",
+		"1 for each Machine whose reason is not Serving.", []string{"cluster_namespace", "cluster", "machine", "reason", "in_record"}, nil)
+	problemMetric = prometheus.NewDesc("quintet_dns_problem",
+		"1 for each problem of a Cluster, by the reason of its Warning.", []string{"cluster_namespace", "cluster", "reason"}, nil)
+	releasesMetric = prometheus.NewDesc("quintet_dns_hook_releases_total",
 		"Deletions that were held and then let go, by the reason of the Event.", []string{"reason"}, nil)
 )
 
@@ -80,7 +85,7 @@ func (r *reports) countRelease(reason string) {
 }
 
 func (r *reports) Describe(descriptions chan<- *prometheus.Desc) {
-	for _, description := range []*prometheus.Desc{addressesMetric, machinesMetric, unusualMachineMetric, problemMetric, releasesMetric} {
+	for _, description := range []*prometheus.Desc{recordsMetric, addressesMetric, machinesMetric, unusualMachineMetric, problemMetric, releasesMetric} {
 		descriptions <- description
 	}
 }
@@ -93,18 +98,27 @@ func (r *reports) Collect(metrics chan<- prometheus.Metric) {
 	gauge := func(description *prometheus.Desc, value int, labels ...string) {
 		metrics <- prometheus.MustNewConstMetric(description, prometheus.GaugeValue, float64(value), labels...)
 	}
+	var records, addresses int
+	var unusual, problems [][]string
 	machines := map[record.Reason]int{}
 	for key, report := range clusters {
-		if report.addresses > 0 {
-			gauge(addressesMetric, report.addresses, key.Namespace, key.Name)
-		}
+		records += min(report.addresses, 1)
+		addresses += report.addresses
 		machines[record.Serving] += report.serving
 		for name, reason := range report.unusual {
 			machines[reason]++
-			gauge(unusualMachineMetric, 1, key.Namespace, key.Name, name, string(reason), strconv.FormatBool(reason.In()))
+			unusual = append(unusual, []string{key.Namespace, key.Name, name, string(reason), strconv.FormatBool(reason.In())})
 		}
 		for _, problem := range report.problems {
-			gauge(problemMetric, 1, key.Namespace, key.Name, problem.Reason)
+			problems = append(problems, []string{key.Namespace, key.Name, problem.Reason})
+		}
+	}
+	gauge(recordsMetric, records)
+	gauge(addressesMetric, addresses)
+	for description, series := range map[*prometheus.Desc][][]string{unusualMachineMetric: unusual, problemMetric: problems} {
+		slices.SortFunc(series, slices.Compare)
+		for _, labels := range series[:min(len(series), maxDetails)] {
+			gauge(description, 1, labels...)
 		}
 	}
 	for reason := range explanations {

@@ -21,6 +21,8 @@ type intent struct {
 	settings.Settings
 	// names are those to publish, the host first.
 	names []string
+	// host is the canonical host, if that is a name, even one outside the zones.
+	host string
 	// wantsNoRecord is true only if the Cluster itself says so.
 	wantsNoRecord bool
 	problems      []Problem
@@ -40,7 +42,8 @@ func (o *Options) intentOf(cluster *clusterv1.Cluster) intent {
 		in.wantsNoRecord = cluster.Annotations[settings.ExtraNamesAnnotation] == ""
 	} else if name, err := record.ParseName(host); err != nil {
 		in.problems = append(in.problems, problemf(ReasonInvalidHost, "spec.controlPlaneEndpoint.host: %v", err))
-	} else if record.InZones(name, o.Zones) {
+		return in
+	} else if in.host = name; record.InZones(name, o.Zones) {
 		in.names = append(in.names, name)
 	}
 	for _, name := range s.ExtraNames {
@@ -50,11 +53,31 @@ func (o *Options) intentOf(cluster *clusterv1.Cluster) intent {
 			in.names = append(in.names, name)
 		}
 	}
-	if len(in.names) > 0 && s.Hook && s.TTL+o.PropagationDelay >= o.HookTimeout {
-		in.problems = append(in.problems, problemf(ReasonInvalidAnnotation, "%sttl: clients can outlast --hook-timeout (%s)", settings.Prefix, o.HookTimeout))
+	hold := s.TTL + o.PropagationDelay
+	if o.Nameserver == "" {
+		hold += s.TTL // A caching resolver shows the withdrawal that much later.
+	}
+	if len(in.names) > 0 && s.Hook && hold >= o.HookTimeout {
+		in.problems = append(in.problems, problemf(ReasonTTLTooLong, "A deletion may need to be held for %s, and --hook-timeout is %s.", hold, o.HookTimeout))
 	}
 	return in
 }
+
+// given wants no names if the zones now leave out a published host. Going on with the extra names
+// alone would take the cluster's endpoint out of DNS.
+func (in intent) given(current *externaldns.DNSEndpoint) intent {
+	if in.host != "" && !slices.Contains(in.names, in.host) && slices.Contains(heldNames(current), in.host) {
+		in.names = nil
+	}
+	return in
+}
+
+const (
+	// raceWindow is how long a new claim can still lose to an earlier one that another shard made unseen.
+	raceWindow = 5 * time.Minute
+	// repairTime is a holder's head start when its DNSEndpoint is deleted.
+	repairTime = 5 * time.Second
+)
 
 // claimNames returns the wanted names that are this Cluster's, each with the time from which it has been.
 // external-dns would merge two claims of one name, and send each Cluster's clients to the other.
@@ -64,12 +87,10 @@ func (r *ClusterReconciler) claimNames(cluster *clusterv1.Cluster, wanted []stri
 	var problems []Problem
 	for _, name := range wanted {
 		since, claimed := claims[name]
-		if current == nil {
-			since = cluster.CreationTimestamp.UTC()
-		} else if !claimed {
+		if !claimed {
 			since = time.Now().UTC()
 		}
-		holder, yield := r.otherHolder(cluster, name, since, slices.Contains(held, name))
+		holder, yield := r.otherHolder(cluster, name, claimTime(current, since), slices.Contains(held, name))
 		switch {
 		case yield:
 			problems = append(problems, problemf(ReasonNameConflict, "%s is not published for this Cluster, because %s had it first.", name, holder))
@@ -91,16 +112,45 @@ func (r *ClusterReconciler) otherHolder(cluster *clusterv1.Cluster, name string,
 			continue
 		}
 		holder = "DNSEndpoint " + other
-		// Both hold a name only after a race, which the earlier claim wins.
 		otherSince, claimed := stateOf(endpoint).Names[name]
-		if !held || claimed && cmp.Or(otherSince.Compare(since), cmp.Compare(other, self)) < 0 {
+		lostRace := claimed && time.Since(since) < raceWindow &&
+			cmp.Or(claimTime(endpoint, otherSince).Compare(since), cmp.Compare(other, self)) < 0
+		if !held || lostRace {
 			return holder, true
 		}
 	}
-	if wanting := r.clustersByName.find(name); !held && len(wanting) > 0 && byAge(wanting[0], cluster) < 0 {
-		return "Cluster " + client.ObjectKeyFromObject(wanting[0]).String(), true
+	if held {
+		return holder, false
 	}
-	return holder, false
+	// Nobody has the name in a DNSEndpoint, perhaps because that was lost.
+	rivals := slices.DeleteFunc(r.clustersByName.find(name), func(other *clusterv1.Cluster) bool { return other.UID == cluster.UID })
+	first := slices.MinFunc(append(rivals, cluster), func(a, b *clusterv1.Cluster) int {
+		return cmp.Or(cmp.Compare(r.standing(b, name), r.standing(a, name)), byAge(a, b))
+	})
+	if key := client.ObjectKeyFromObject(first).String(); key != self {
+		return "Cluster " + key, true
+	}
+	return "", false
+}
+
+// claimTime believes no claim to be older than the object that makes it, which may be a copy.
+func claimTime(endpoint *externaldns.DNSEndpoint, claimed time.Time) time.Time {
+	if endpoint != nil && endpoint.CreationTimestamp.After(claimed) {
+		return endpoint.CreationTimestamp.Time
+	}
+	return claimed
+}
+
+// standing is highest for a Cluster that has been published, and next for one whose host is the name.
+func (r *ClusterReconciler) standing(cluster *clusterv1.Cluster, name string) (rank int) {
+	hooked := func(machine *clusterv1.Machine) bool { return annotated(machine, HookAnnotation) }
+	if slices.ContainsFunc(r.machinesByCluster.find(client.ObjectKeyFromObject(cluster).String()), hooked) {
+		rank += 2
+	}
+	if r.intentOf(cluster).host == name {
+		rank++
+	}
+	return rank
 }
 
 func byAge(a, b client.Object) int {

@@ -1,6 +1,8 @@
 package controllers_test
 
 import (
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -37,6 +39,10 @@ func TestFirstToPublishKeepsANameAcrossShards(t *testing.T) {
 	second.Expect(second.endpoint()).To(BeNil())
 	first.expectTargets(1, 2)
 
+	first.delete(first.endpoint())
+	first.expectTargets(1, 2)
+	second.Expect(second.endpoint()).To(BeNil())
+
 	first.annotate("enabled", "false")
 	second.expectTargets(1, 2)
 	first.Expect(first.endpoint()).To(BeNil())
@@ -48,7 +54,7 @@ func TestEarlierClaimWinsARaceBetweenShards(t *testing.T) {
 		f.populate()
 		endpoint := f.handMade(clusterName)
 		endpoint.Labels = map[string]string{apply.ManagedByLabel: controllers.Name}
-		claim := record.State{Names: map[string]time.Time{f.host: time.Unix(int64(10-i), 0)}}
+		claim := record.State{Names: map[string]time.Time{f.host: time.Now().Add(time.Duration(2-i) * time.Minute)}}
 		endpoint.Annotations = map[string]string{record.StateAnnotation: claim.String()}
 		f.create(endpoint)
 	}
@@ -70,6 +76,33 @@ func TestOlderClusterGetsANameThatNeitherHasPublished(t *testing.T) {
 	f.expectEvent(`Warning DNSNameConflict example: .* Cluster .*/earlier had it first`)
 	f.Expect(f.endpoint()).To(BeNil())
 	f.delete(older)
+	f.expectTargets(1, 2)
+}
+
+func TestNameReturnsToItsHolderWhenItsDNSEndpointIsLost(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	older := f.cluster.DeepCopy()
+	older.Name, older.Spec.ControlPlaneEndpoint.Host = "earlier", "earlier."+f.host
+	f.create(older)
+	f.populate()
+	f.start()
+	f.expectHook(1, true)
+	f.edit(older, func() { older.Spec.ControlPlaneEndpoint.Host = f.host })
+	f.awaitCache(older, f.machine(1))
+	f.delete(f.endpoint())
+	f.expectTargets(1, 2)
+}
+
+func TestCopyOfADNSEndpointTakesNoName(t *testing.T) {
+	f := running(t)
+	// Creation times have whole seconds.
+	f.Eventually(time.Now).Should(BeTemporally(">", f.endpoint().CreationTimestamp.Add(time.Second)))
+	duplicate := f.handMade("copy")
+	duplicate.Labels = f.endpoint().Labels
+	duplicate.Annotations = map[string]string{record.StateAnnotation: record.State{Names: map[string]time.Time{f.host: time.Unix(1, 0)}}.String()}
+	f.create(duplicate)
+	f.expectEvent(`DNSNameConflict example: .* is also in DNSEndpoint .*/copy`)
 	f.expectTargets(1, 2)
 }
 
@@ -153,7 +186,7 @@ func TestRecordGoesWithAClusterThatVanishesAtOnce(t *testing.T) {
 	f := running(t)
 	f.delete(f.cluster)
 	f.Eventually(f.endpoint).Should(BeNil())
-	f.Eventually(f.metrics).ShouldNot(ContainElement(ContainSubstring(clusterName)))
+	f.Eventually(f.metrics).Should(ContainElement("quintet_dns_records 0"))
 }
 
 // The steps are those of clusterctl's mover, with another namespace as the target.
@@ -190,12 +223,39 @@ func TestMoveKeepsTheRecordOnBothSides(t *testing.T) {
 	target.expectTargets(1, 2)
 }
 
-func TestLeavingTheShardIsNoDeletion(t *testing.T) {
+func TestClusterMovesBetweenShardsAndLosesNothing(t *testing.T) {
 	f := running(t)
-	f.edit(f.cluster, func() { f.cluster.Labels[shardLabel] = "other" })
-	f.Eventually(f.metrics).ShouldNot(ContainElement(ContainSubstring(clusterName)))
-	f.expectTargets(1, 2)
+	other := &fixture{WithT: f.WithT, t: t, cluster: f.cluster, host: f.host, shard: "other"}
+	other.start()
+	f.addMachine(3, metav1.ConditionTrue)
+	f.expectTargets(1, 2, 3)
+	f.expectHook(3, true)
+	other.reconcile(f.endpoint(), f.machine(3))
+	f.Expect(other.writes.All()).To(BeEmpty())
+
+	before := f.endpoint()
+	f.edit(f.cluster, func() { f.cluster.Labels[shardLabel] = other.shard })
+	f.Eventually(f.metrics).Should(ContainElement("quintet_dns_records 0"))
+	f.Eventually(other.metrics).Should(ContainElement("quintet_dns_records 1"))
+	f.Expect(f.endpoint()).To(Equal(before))
 	f.Expect(f.hook(1)).To(Equal(controllers.Name))
+
+	f.setStatus(3, metav1.ConditionFalse, address(3))
+	f.expectTargets(1, 2)
+	f.Expect(other.writes.All()).To(ContainElement(HavePrefix("PUT")))
+	f.awaitCache(f.endpoint())
+	operatortest.ExpectSilentReconcile(t, f.writes, f.reconciler, f.cluster)
+}
+
+func TestDeletionThatAFinalizerHoldsIsMadeOnce(t *testing.T) {
+	f := running(t)
+	endpoint := f.endpoint()
+	f.edit(endpoint, func() { endpoint.Finalizers = []string{"example.com/hold"} })
+	f.annotate("enabled", "false")
+	f.expectEvent("DNSRecordDeleted")
+	f.expectHook(2, false)
+	f.reconcile(f.endpoint())
+	f.Expect(slices.DeleteFunc(f.events(), func(line string) bool { return !strings.Contains(line, "DNSRecordDeleted") })).To(HaveLen(1))
 }
 
 func TestNarrowerFlagsKeepTheRecordAndFreeTheMachines(t *testing.T) {
@@ -203,6 +263,7 @@ func TestNarrowerFlagsKeepTheRecordAndFreeTheMachines(t *testing.T) {
 		t.Run(flag, func(t *testing.T) {
 			f := running(t)
 			f.stop()
+			f.annotate("extra-names", "api.example.com")
 			f.start(flag)
 			f.expectEvent(`Warning DNSEndpointUnmanaged`)
 			f.expectHook(1, false)

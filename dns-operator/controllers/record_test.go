@@ -52,18 +52,18 @@ func TestRecordFollowsTheMachines(t *testing.T) {
 
 	f.setStatus(1, metav1.ConditionFalse, address(1))
 	f.expectTargets(2)
-	f.expectEvent(`Warning DNSRecordChanged example: machine-1 is out: Cluster API reported it unhealthy`)
+	f.expectEvent(`Warning DNSRecordChanged example: machine-1 is out: Cluster API does not report it healthy`)
 	f.Eventually(f.metrics).Should(ContainElements(
-		"dns_operator_record_addresses example 1",
-		"dns_operator_machine_not_serving example false machine-1 Failed 1",
-		"dns_operator_machines true Serving 1",
+		"quintet_dns_records 1", "quintet_dns_addresses 1",
+		"quintet_dns_machine_not_serving example false machine-1 Failed 1",
+		"quintet_dns_machines true Serving 1",
 	))
 
 	f.setStatus(2, metav1.ConditionUnknown, address(2))
 	f.expectEvent(`machine-2 is in: its health is unknown`)
 	f.remove(f.machine(1))
 	f.remove(f.machine(2))
-	f.expectEvent(`Warning DNSRecordChanged example: .*machine-2 is in: no other Machine can take over`)
+	f.expectEvent(`Warning DNSRecordChanged example: .*machine-2 is in: no Machine is known to serve`)
 	f.expectTargets(2)
 }
 
@@ -78,7 +78,7 @@ func (f *fixture) metrics() []string {
 		for _, metric := range family.GetMetric() {
 			line := family.GetName()
 			for _, label := range metric.GetLabel() {
-				if label.GetName() != "namespace" {
+				if label.GetName() != "cluster_namespace" {
 					line += " " + label.GetValue()
 				}
 			}
@@ -141,8 +141,12 @@ func TestBadValuesNeverCostTheRecord(t *testing.T) {
 	f.annotate("ttl", "soon")
 	f.annotate("extra-names", strings.Repeat("bad..name"+strings.Repeat("é", 60)+",", 50))
 	f.expectEvent(`Warning DNSInvalidAnnotation example: dns.quintet.dev/extra-names: "bad..name`)
-	f.Eventually(f.metrics).Should(ContainElement("dns_operator_problem example DNSInvalidAnnotation 1"))
+	f.Eventually(f.metrics).Should(ContainElement("quintet_dns_problem example DNSInvalidAnnotation 1"))
 	f.expectTargets(1, 2)
+
+	f.annotate("ttl", "10m")
+	f.expectEvent(`Warning DNSTTLTooLong`)
+	f.annotate("ttl", "30")
 
 	f.annotate("cidrs", "192.0.2.0/33")
 	f.awaitCache(f.cluster)
@@ -244,9 +248,11 @@ func TestProbesTakeADeadMachineOutAndBackIn(t *testing.T) {
 	dead.Store("none")
 	f.expectTargets(1, 2)
 
+	dead.Store(address(2))
+	f.expectTargets(1)
 	dead.Store("")
 	f.expectEvent(`Warning DNSProbesFailing`)
-	f.Expect(f.entries()).To(ConsistOf(HaveField("Targets", Not(BeEmpty()))))
+	f.expectTargets(1, 2)
 }
 
 func TestEqualDNSEndpoints(t *testing.T) {

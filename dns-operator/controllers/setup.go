@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/client-go/util/workqueue"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -29,9 +30,9 @@ func (r *ClusterReconciler) Configure(options *manager.Options, selector labels.
 	// Cluster API tests only that this label exists, whatever its value.
 	controlPlane, err := labels.Parse(clusterv1.MachineControlPlaneLabel)
 	options.Cache.ByObject = map[client.Object]cache.ByObject{
-		&clusterv1.Cluster{}:       {Label: selector, Transform: r.trimCluster},
-		&clusterv1.Machine{}:       {Label: controlPlane, Transform: trimMachine},
-		&externaldns.DNSEndpoint{}: {Transform: cache.TransformStripManagedFields()},
+		&clusterv1.Cluster{}:       {Label: selector, Transform: r.packCluster},
+		&clusterv1.Machine{}:       {Label: controlPlane, Transform: packMachine},
+		&externaldns.DNSEndpoint{}: {Transform: trimEndpoint},
 	}
 	// Each write causes another reconcile, which would otherwise repeat it.
 	options.Client.Cache = &client.CacheOptions{EnableReadYourWritesConsistency: new(true)}
@@ -57,13 +58,36 @@ func (r *ClusterReconciler) SetupWithManager(ctx context.Context, mgr manager.Ma
 	}
 	return builder.ControllerManagedBy(mgr).Named("cluster").
 		WithOptions(controller.Options{RateLimiter: status.Backoff()}).
-		Watches(&clusterv1.Cluster{}, handler.EnqueueRequestsFromMapFunc(r.ClusterToEndpointMapFunc), builder.WithPredicates(r.noteDeletions())).
-		Watches(&clusterv1.Machine{}, handler.EnqueueRequestsFromMapFunc(r.MachineToEndpointMapFunc)).
-		Watches(&externaldns.DNSEndpoint{}, handler.EnqueueRequestsFromMapFunc(func(_ context.Context, endpoint client.Object) []reconcile.Request {
-			return r.withRivals(endpoint, heldNames(endpoint.(*externaldns.DNSEndpoint)))
-		})).
+		Watches(&clusterv1.Cluster{}, enqueueUnpacked(r.ClusterToEndpointMapFunc), builder.WithPredicates(r.noteDeletions())).
+		Watches(&clusterv1.Machine{}, enqueueUnpacked(r.MachineToEndpointMapFunc)).
+		Watches(&externaldns.DNSEndpoint{}, endpointHandler{handler.EnqueueRequestsFromMapFunc(r.endpointToClusters), r}).
 		WatchesRawSource(r.prober).
 		Complete(r)
+}
+
+func enqueueUnpacked(mapFunc handler.MapFunc) handler.EventHandler {
+	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, object client.Object) []reconcile.Request {
+		return mapFunc(ctx, unpack[client.Object](object))
+	})
+}
+
+func (r *ClusterReconciler) endpointToClusters(_ context.Context, endpoint client.Object) []reconcile.Request {
+	return r.withRivals(endpoint, heldNames(endpoint.(*externaldns.DNSEndpoint)))
+}
+
+// endpointHandler lets a Cluster make its DNSEndpoint again before others hear that its names are free.
+// Those of another shard would not know that it still wants them.
+type endpointHandler struct {
+	handler.EventHandler
+	reconciler *ClusterReconciler
+}
+
+func (h endpointHandler) Delete(ctx context.Context, e event.DeleteEvent, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) {
+	requests := h.reconciler.endpointToClusters(ctx, e.Object)
+	queue.Add(requests[0])
+	for _, rival := range requests[1:] {
+		queue.AddAfter(rival, repairTime)
+	}
 }
 
 // ClusterToEndpointMapFunc returns a request for a Cluster's DNSEndpoint, and one for each other
@@ -89,6 +113,7 @@ func clusterOf(machine *clusterv1.Machine) client.ObjectKey {
 	return client.ObjectKey{Namespace: machine.Namespace, Name: machine.Spec.ClusterName}
 }
 
+// withRivals returns the object's own request first.
 func (r *ClusterReconciler) withRivals(object client.Object, names []string) []reconcile.Request {
 	requests := []reconcile.Request{{NamespacedName: client.ObjectKeyFromObject(object)}}
 	for _, name := range names {
@@ -109,7 +134,7 @@ func (r *ClusterReconciler) noteDeletions() predicate.Predicate {
 			return true
 		},
 		DeleteFunc: func(e event.DeleteEvent) bool {
-			cluster := e.Object.(*clusterv1.Cluster)
+			cluster := unpack[*clusterv1.Cluster](e.Object)
 			moved := clusterPaused(cluster) || annotated(cluster, deleteForMoveAnnotation)
 			// With a finalizer and no deletion timestamp, it has only left this shard.
 			if !moved && (!cluster.DeletionTimestamp.IsZero() || len(cluster.Finalizers) == 0 && !e.DeleteStateUnknown) {

@@ -19,19 +19,15 @@ const (
 // APIServerPodHealthy is the condition that KubeadmControlPlane sets on its Machines.
 const APIServerPodHealthy = "APIServerPodHealthy"
 
-// HealthConditions returns the least that says the same of a Machine's API server as all of its conditions.
-func HealthConditions(conditions []metav1.Condition) []metav1.Condition {
-	return verdicts[reportedHealth(conditions)]
+// Conditions returns the fewest conditions that report h.
+func (h Health) Conditions() []metav1.Condition {
+	status := [...]metav1.ConditionStatus{Unknown: metav1.ConditionUnknown, Up: metav1.ConditionTrue, Down: metav1.ConditionFalse}[h]
+	return []metav1.Condition{{Type: APIServerPodHealthy, Status: status}}
 }
 
-var verdicts = map[Health][]metav1.Condition{
-	Up:   {{Type: APIServerPodHealthy, Status: metav1.ConditionTrue}},
-	Down: {{Type: APIServerPodHealthy, Status: metav1.ConditionFalse}},
-}
-
-// reportedHealth reads Cluster API's view of a Machine. The Ready condition is of no use for that:
+// ReportedHealth reads Cluster API's view of a Machine. The Ready condition is of no use for that:
 // it waits for a CNI, and drops during in-place updates while the API server goes on serving.
-func reportedHealth(conditions []metav1.Condition) Health {
+func ReportedHealth(conditions []metav1.Condition) Health {
 	node := meta.FindStatusCondition(conditions, clusterv1.MachineNodeReadyCondition)
 	if meta.IsStatusConditionFalse(conditions, clusterv1.MachineHealthCheckSucceededCondition) ||
 		meta.IsStatusConditionFalse(conditions, clusterv1.MachineInfrastructureReadyCondition) ||

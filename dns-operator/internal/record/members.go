@@ -68,33 +68,38 @@ func Select(machines []*clusterv1.Machine, previous Members, filter Filter, prob
 	members := make(Members, len(machines))
 	for i, machine := range machines {
 		c := newCandidate(machine, previous, filter)
-		candidates[i] = c
 		probe, probed := probes[c.Name]
-		members[c.Name] = c.member(c.judge(probe, probed, probesWork))
+		c.verdict = c.judge(probe, probed, probesWork)
+		candidates[i], members[c.Name] = c, c.member(c.verdict)
 	}
-	if len(members.Addresses()) == 0 {
+	if !slices.ContainsFunc(candidates, func(c candidate) bool { return c.verdict == Serving }) {
 		members.fallBack(candidates, previous)
 	}
 	return members
 }
 
-// fallBack fills a record that no Machine qualifies for. Cluster API sees health only through the name
-// that we publish, so an empty record could never recover.
+// fallBack widens a record in which no Machine is known to serve. Cluster API sees health only through
+// the name that we publish, so a record that is empty, or has only dead Machines, could never recover.
 func (m Members) fallBack(candidates []candidate, previous Members) {
 	admit := func(reason Reason, eligible func(candidate) bool) bool {
 		for _, c := range candidates {
-			if eligible(c) {
+			if !m[c.Name].Reason.In() && eligible(c) {
 				m[c.Name] = c.member(reason)
 			}
 		}
 		return len(m.Addresses()) > 0
 	}
 	usable := func(c candidate) bool { return !c.deleting() && len(c.addresses) > 0 }
+	mayServe := func(c candidate) bool { return usable(c) && c.health != Down && c.verdict != ProbeFailed }
+	// A Machine that is deleted without ever having had a Node failed to start the cluster.
+	inLastSet := func(c candidate) bool { return c.before.Reason.In() && (c.joined || !c.deleting()) }
+	// The hook keeps a deleting Machine at work until its successor serves.
+	handingOver := slices.ContainsFunc(candidates, func(c candidate) bool { return inLastSet(c) && c.deleting() })
 
-	if admit(FirstMachine, func(c candidate) bool { return c.before.Reason == FirstMachine && usable(c) }) ||
-		// A Machine that is deleted without ever having had a Node failed to start the cluster.
-		admit(LastResort, func(c candidate) bool { return c.before.Reason.In() && (c.joined() || !c.deleting()) }) ||
-		admit(HealthUnknown, func(c candidate) bool { return usable(c) && c.joined() && c.health != Down }) {
+	if admit(LastResort, func(c candidate) bool { return mayServe(c) && c.wasPublished() }) ||
+		admit(FirstMachine, func(c candidate) bool { return usable(c) && c.before.Reason == FirstMachine }) ||
+		admit(HealthUnknown, func(c candidate) bool { return mayServe(c) && c.joined && !handingOver }) ||
+		admit(LastResort, inLastSet) {
 		return
 	}
 	slices.SortFunc(candidates, func(a, b candidate) int {
@@ -117,18 +122,21 @@ type candidate struct {
 	before    Member
 	addresses []netip.Addr
 	health    Health
+	joined    bool
+	verdict   Reason
 }
 
 func newCandidate(machine *clusterv1.Machine, previous Members, filter Filter) candidate {
-	c := candidate{Machine: machine, health: reportedHealth(machine.Status.Conditions)}
+	c := candidate{Machine: machine, health: ReportedHealth(machine.Status.Conditions), joined: machine.Status.NodeRef.IsDefined()}
 	c.addresses, _ = filter.Pick(machine.Status.Addresses)
 	_, hooked := machine.Annotations[HookAnnotation]
 	// A restore changes the UID and keeps the hook; a new Machine of the same name has neither.
 	if before := previous[machine.Name]; before.UID == machine.UID || hooked {
 		c.before = before
 	}
-	if hooked && len(c.before.Addresses) == 0 && len(c.addresses) > 0 {
-		c.before = Member{Reason: HealthUnknown, Addresses: c.addresses}
+	if hooked && !c.wasPublished() && len(c.addresses) > 0 {
+		// It may have failed since, so it counts only while no other is known to serve.
+		c.before = Member{Reason: LastResort, Addresses: c.addresses}
 	}
 	if len(machine.Status.Addresses) == 0 || len(filter.Types) == 0 {
 		c.addresses = c.before.Addresses
@@ -136,33 +144,33 @@ func newCandidate(machine *clusterv1.Machine, previous Members, filter Filter) c
 	return c
 }
 
-func (c candidate) deleting() bool { return !c.DeletionTimestamp.IsZero() }
-func (c candidate) joined() bool   { return c.Status.NodeRef.IsDefined() }
+func (c candidate) deleting() bool     { return !c.DeletionTimestamp.IsZero() }
+func (c candidate) wasPublished() bool { return len(c.before.Addresses) > 0 }
 
 func (c candidate) judge(probe Health, probed, probesWork bool) Reason {
-	wasPublished := len(c.before.Addresses) > 0
 	switch {
 	case c.deleting():
 		return Deleting
 	case len(c.addresses) == 0:
 		return NoAddress
-	case c.health == Down && wasPublished:
+	case c.health == Down && c.wasPublished():
 		return Failed
 	case c.health == Down:
 		return NotServing
-	case probe == Down && probesWork && !wasPublished:
+	case probe == Down && probesWork && !c.wasPublished():
 		return NotServing
 	case probe == Down && probesWork:
 		return ProbeFailed
-	case probed && probe != Up && c.before.Reason == ProbeFailed:
-		return ProbeFailed // Only a probe brings it back: not a restart, nor the failure of the others.
-	case c.health == Up || probe == Up:
+	case probed && probe == Unknown && c.before.Reason == ProbeFailed:
+		return ProbeFailed // A restart does not bring it back.
+	case c.health == Up, probe == Up && c.wasPublished():
+		// A server that refuses anonymous requests passes the probe before it is ready, so that alone admits no newcomer.
 		return Serving
 	case c.before.Reason == FirstMachine:
 		return FirstMachine
-	case c.before.Reason.In():
+	case c.before.Reason == Serving, c.before.Reason == HealthUnknown:
 		return HealthUnknown
-	case wasPublished:
+	case c.wasPublished():
 		return Failed
 	default:
 		return NotServing

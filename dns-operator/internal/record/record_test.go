@@ -127,7 +127,7 @@ func selectFrom(previous record.Members, description string) record.Members {
 				traits[word](&machine)
 			}
 		}
-		machine.Status.Conditions = record.HealthConditions(machine.Status.Conditions)
+		machine.Status.Conditions = record.ReportedHealth(machine.Status.Conditions).Conditions()
 		machines = append([]*clusterv1.Machine{&machine}, machines...)
 	}
 	return record.Select(machines, previous, externalOnly, probes)
@@ -150,18 +150,26 @@ func TestSelect(t *testing.T) {
 		},
 		"unknown health neither removes nor admits": {
 			"serving, serving, new: Serving Serving NotServing", "serving, down, new: Serving Failed NotServing",
-			"unknown, joined unknown, joined unknown: HealthUnknown Failed NotServing",
+			"serving, joined unknown, joined unknown: Serving Failed NotServing",
 		},
-		"blank addresses remove nothing": {"serving, serving: Serving Serving", "serving blank, serving: Serving Serving"},
+		"failed Machines get another chance while none is known to serve": {
+			"serving, serving, serving: Serving Serving Serving", "serving, down, down: Serving Failed Failed",
+			"unknown, unknown, down: HealthUnknown LastResort Failed", "vmStopped, unknown, unknown: Failed LastResort LastResort",
+			"vmStopped, serving, unknown: Failed Serving Failed",
+		},
+		"a Machine that has joined is preferred to one that is known dead": {"serving, new: Serving NotServing", "vmStopped, joined unknown: Failed HealthUnknown"},
+		"blank addresses remove nothing":                                   {"serving, serving: Serving Serving", "serving blank, serving: Serving Serving"},
 		"the last set outlives its Machines": {
 			"serving, serving: Serving Serving", "down, private: LastResort LastResort", "-, -: LastResort LastResort", "-, -, new: - - FirstMachine",
 		},
 		"the only Machine stays until its successor serves": {
-			"serving: Serving", "joined deleting, joined down: LastResort NotServing", "joined deleting, serving: Deleting Serving",
+			"serving: Serving", "joined deleting, joined down: LastResort NotServing", "joined deleting, joined unknown: LastResort NotServing",
+			"joined deleting, serving: Deleting Serving",
 		},
 		"a running cluster that cannot be reached gets all of its Machines": {"joined unknown, joined down, joined unknown: HealthUnknown NotServing HealthUnknown"},
 		"hooks bring the record back after a move": {
-			"hooked blank, hooked, new: NoAddress HealthUnknown NotServing", "hooked, hooked, new: HealthUnknown HealthUnknown NotServing",
+			"hooked blank, hooked, new: NoAddress LastResort NotServing", "hooked, hooked, new: LastResort LastResort NotServing",
+			"hooked serving, hooked unknown, new: Serving Failed NotServing",
 		},
 		"a new Machine inherits nothing from its namesake": {"serving, serving: Serving Serving", "serving, recreated: Serving NotServing"},
 		"a restored Machine keeps its standing": {
@@ -170,13 +178,15 @@ func TestSelect(t *testing.T) {
 		},
 		"only a probe undoes a failed probe": {
 			"serving probeUp, serving probeUp: Serving Serving", "serving probeUp, serving probeDown: Serving ProbeFailed",
-			"serving probePending, serving probePending: Serving ProbeFailed", "serving probeDown, serving probeDown: Serving ProbeFailed",
-			"serving probeUp, serving probeUp: Serving Serving",
+			"serving probePending, serving probePending: Serving ProbeFailed", "serving probeUp, unknown probeUp: Serving Serving",
 		},
-		"turning probes off undoes them":       {"serving, serving: Serving Serving", "serving probeUp, serving probeDown: Serving ProbeFailed", "serving, serving: Serving Serving"},
-		"probes that all fail are not trusted": {"serving probeDown: Serving", "serving probeDown, serving probeDown: Serving Serving"},
-		"a probe admits, but overrules no failure": {
-			"serving probeUp, unknown probeUp, down probeUp, serving probeDown: Serving Serving NotServing NotServing",
+		"turning probes off undoes them": {"serving, serving: Serving Serving", "serving probeUp, serving probeDown: Serving ProbeFailed", "serving, serving: Serving Serving"},
+		"probes that all fail are not trusted": {
+			"serving probeUp, serving probeUp: Serving Serving", "serving probeUp, serving probeDown: Serving ProbeFailed",
+			"serving probeDown, serving probeDown: Serving Serving",
+		},
+		"a probe admits no newcomer and overrules no failure": {
+			"serving probeUp, unknown probeUp, down probeUp, serving probeDown: Serving NotServing NotServing NotServing",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

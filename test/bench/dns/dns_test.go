@@ -184,7 +184,7 @@ func (o *operator) awaitRest() {
 	o.Eventually(func(g Gomega) {
 		metrics, err := o.metrics()
 		g.Expect(err).NotTo(HaveOccurred())
-		g.Expect(sum(metrics, `dns_operator_record_addresses\S+`)).To(BeEquivalentTo(controlPlanes * o.size))
+		g.Expect(sum(metrics, "quintet_dns_addresses")).To(BeEquivalentTo(controlPlanes * o.size))
 		g.Expect(sum(metrics, `(?:workqueue_depth|controller_runtime_active_workers)\S+`)).To(BeZero())
 	}).WithPolling(500 * time.Millisecond).Should(Succeed())
 }

@@ -16,11 +16,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/tools/clientcmd"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/quintet-operators/quintet/dns-operator/controllers"
 	"github.com/quintet-operators/quintet/shared/operatortest"
 	"github.com/quintet-operators/quintet/test/clusterapi"
 	"github.com/quintet-operators/quintet/test/demo/dns"
@@ -34,8 +34,8 @@ const (
 )
 
 // cluster plays the infrastructure and control-plane providers of one Cluster. A Machine is an address
-// of the sandbox that forwards to the workload API server, from when it joins until Cluster API deletes its
-// infrastructure.
+// of the sandbox that forwards to the workload API server, from when it joins until its deletion is no
+// longer held.
 type cluster struct {
 	*WithT
 	t               *testing.T
@@ -172,15 +172,15 @@ func forward(ctx context.Context, conn net.Conn) {
 	_ = upstream.Close()
 }
 
-// retire deletes the oldest Machine, and stops it as soon as Cluster API lets it go.
+// retire deletes the oldest Machine, and stops it the moment that no hook holds it.
 func (c *cluster) retire() {
 	m := c.machines[0]
 	c.machines = c.machines[1:]
 	c.delete(&clusterv1.Machine{}, m.name)
-	infrastructure := &unstructured.Unstructured{}
-	infrastructure.SetAPIVersion("infrastructure.cluster.x-k8s.io/v1alpha1")
-	infrastructure.SetKind("StaticMachine")
-	c.expectGone(infrastructure, m.name)
+	c.Eventually(func() (map[string]string, error) {
+		object, err := c.get(m)
+		return object.Annotations, client.IgnoreNotFound(err)
+	}).ShouldNot(HaveKey(controllers.HookAnnotation))
 	c.Expect(m.listener.Close()).To(Succeed())
 	c.expectGone(&clusterv1.Machine{}, m.name)
 }

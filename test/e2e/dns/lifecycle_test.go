@@ -27,7 +27,7 @@ const syncs = 12 * time.Second
 
 func TestUninstallReleasesAHeldDeletionAndKeepsTheRecord(t *testing.T) {
 	c := newCluster(t, "")
-	t.Cleanup(func() { c.Expect(dns.Scenario{}.Install(context.WithoutCancel(t.Context()), management)).To(Succeed()) })
+	t.Cleanup(func() { c.Expect(install(context.WithoutCancel(t.Context()))).To(Succeed()) })
 	c.Expect(management.StopServer(t.Context(), dns.ExternalDNS)).To(Succeed())
 	held := c.machines[0]
 	c.delete(&clusterv1.Machine{}, held.name)

@@ -29,8 +29,16 @@ func TestMain(m *testing.M) {
 		if err := externaldns.AddToScheme(management.Client.Scheme()); err != nil {
 			return err
 		}
-		return dns.Scenario{}.Install(context.Background(), management)
+		return install(context.Background())
 	})
+}
+
+// install leaves the hook almost no slack beyond the TTL.
+func install(ctx context.Context) error {
+	if err := (dns.Scenario{}).Install(ctx, management); err != nil {
+		return err
+	}
+	return dns.InstallChart(ctx, management, "--set", "propagationDelay=1s")
 }
 
 func TestSampleResolves(t *testing.T) {
