@@ -6,14 +6,12 @@
 package controllers
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
 
-	"github.com/go-logr/logr"
 	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
@@ -22,7 +20,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
@@ -30,6 +27,7 @@ import (
 	"github.com/quintet-operators/quintet/k8syncer/internal/cluster"
 	"github.com/quintet-operators/quintet/k8syncer/state"
 	"github.com/quintet-operators/quintet/k8syncer/transform"
+	"github.com/quintet-operators/quintet/shared/bootstrap"
 )
 
 // Controller runs one sync.
@@ -90,7 +88,11 @@ func AddToManager(mgr manager.Manager, cfg *config.Config, shard labels.Selector
 		return err
 	}
 	for _, storage := range storages {
-		if err := mgr.Add(leading(mgr, storage, storage.Collectors()...)); err != nil {
+		err := mgr.Add(storage)
+		for _, collector := range storage.Collectors() {
+			err = errors.Join(err, bootstrap.ExportWhileLeading(mgr, collector))
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -115,22 +117,10 @@ func AddControllerToManager(mgr manager.Manager, sync *config.Sync, storages map
 		ConstLabels: prometheus.Labels{"sync": sync.ID},
 	}, func() float64 { return float64(c.failing.Load()) })
 	return errors.Join(
-		mgr.Add(leading(mgr, c, failing)),
+		mgr.Add(c),
+		bootstrap.ExportWhileLeading(mgr, failing),
 		builder.ControllerManagedBy(mgr).Named(sync.ID).
 			WithOptions(controller.Options{RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](minRetry, maxRetry)}).
 			WatchesRawSource(source.Func(c.connect)).Complete(c),
 	)
-}
-
-// leading runs r while this replica leads. Its metrics appear only then, so that a standby raises no alert.
-func leading(mgr manager.Manager, r manager.Runnable, collectors ...prometheus.Collector) manager.RunnableFunc {
-	return func(ctx context.Context) error {
-		for _, collector := range collectors {
-			if err := metrics.Registry.Register(collector); err != nil {
-				return err
-			}
-			defer metrics.Registry.Unregister(collector)
-		}
-		return r.Start(logr.NewContext(ctx, mgr.GetLogger()))
-	}
 }

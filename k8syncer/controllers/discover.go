@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	logf "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/quintet-operators/quintet/k8syncer/internal/cluster"
 )
@@ -27,7 +28,7 @@ const (
 
 // Start watches the sync's objects until ctx ends, following kinds as they come and go.
 func (c *Controller) Start(ctx context.Context) error {
-	log := logr.FromContextOrDiscard(ctx).WithValues("sync", c.Sync.ID)
+	log := logf.FromContext(ctx).WithValues("sync", c.Sync.ID)
 	ctx = logr.NewContext(ctx, log)
 	c.warnOfRedaction(log)
 

@@ -14,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	apiwatch "k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -104,13 +105,18 @@ func (w *watch) list(ctx context.Context, seen func()) (version string, err erro
 	if err != nil {
 		return "", err
 	}
-	if w.definition, err = w.cluster.Definition(ctx, w.query.Kind); err != nil {
+	definition, err := w.cluster.Definition(ctx, w.query.Kind)
+	if err != nil {
 		return "", err
 	}
+	if definition.UID == "" && w.definition.UID != "" { // An API server may serve the kind a moment longer, with no objects.
+		return "", fmt.Errorf("its definition is gone or no longer readable: %w", apierrors.NewNotFound(schema.GroupResource{Resource: "kind"}, w.query.Kind.Kind))
+	}
+	w.definition = definition
 	w.listing++
 	w.rendered = map[types.NamespacedName]*metav1.PartialObjectMetadata{}
 	for _, scope := range w.scopes {
-		scope.BeginList(id)
+		scope.BeginList(id, w.definition.UID)
 	}
 	version, err = w.cluster.List(ctx, w.query, func(obj *unstructured.Unstructured) error {
 		seen()

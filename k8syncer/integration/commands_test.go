@@ -2,6 +2,7 @@ package integration_test
 
 import (
 	"net/http"
+	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -114,9 +115,9 @@ func TestAnEmptyClusterLeavesTheMirrorAloneAndIsRestoredFromIt(t *testing.T) {
 	}
 	encrypted := strings.Replace(gitStorage, "{", "{secrets: {ageRecipients: ["+w.newAgeKey()+"]}, ", 1)
 	inClear := func(dir string) map[string]string {
-		w.write(dir+"/.k8syncer", "")
+		w.Expect(os.MkdirAll(w.dir+"/"+dir, 0o755)).To(Succeed())
 		w.write("clear.yaml", "syncConfigs: ["+everything("d")+"]\nstorageDefinitions: [{name: d, type: filesystem, secrets: {plaintext: true}, filesystemConfig: {rootPath: "+dir+"}}]")
-		w.Eventually(func() (string, error) { return w.run("export", "--config=clear.yaml") }).Should(ContainSubstring("files written"))
+		w.Expect(w.run("export", "--config=clear.yaml")).To(ContainSubstring("files written"))
 		return withoutIdentifiers(w.tree(w.dir + "/" + dir))
 	}
 
@@ -128,10 +129,10 @@ func TestAnEmptyClusterLeavesTheMirrorAloneAndIsRestoredFromIt(t *testing.T) {
 	w.object("v1", "Service", "till", label, "spec: {ports: [{port: 80}]},")
 	w.object("rbac.authorization.k8s.io/v1", "Role", "system:Reader", label, "")
 	w.object("batch/v1", "Job", "once", label, "spec: {template: {spec: {restartPolicy: Never, containers: [{name: c, image: i}]}}},")
+	w.Eventually(inClear).WithArguments("before").Should(HaveLen(7))
 	before := inClear("before")
-	w.Expect(before).To(HaveLen(7))
 	w.configure(everything("git"), encrypted)
-	w.Eventually(func() (string, error) { return w.run("export", "--config=config.yaml") }).Should(ContainSubstring("files written"))
+	w.Expect(w.run("export", "--config=config.yaml")).To(ContainSubstring("files written"))
 	head := w.inRepo("rev-parse", "master")
 
 	// The disaster strikes under a running operator, which has to list again, and then under a new one.
@@ -150,7 +151,7 @@ func TestAnEmptyClusterLeavesTheMirrorAloneAndIsRestoredFromIt(t *testing.T) {
 
 	w.Expect(w.run("restore", "--config=config.yaml", "--age-key-file=key.txt", "--dry-run")).To(ContainSubstring("created: 7, dry run"))
 	w.Expect(w.run("restore", "--config=config.yaml", "--age-key-file=key.txt")).To(HaveSuffix("created: 8\n"))
-	w.Expect(inClear("after")).To(Equal(before))
+	w.Eventually(inClear).WithArguments("after").Should(Equal(before))
 	w.Expect(w.run("restore", "--config=config.yaml", "--age-key-file=key.txt", "--overwrite")).To(HaveSuffix("replaced: 6, exists: 1\n"))
 	restored, _ := w.live(gear)()
 	w.Expect(w.live(login)()).To(ContainSubstring(regexp.MustCompile(`"uid":"[^"]+"`).FindString(restored)))

@@ -291,6 +291,40 @@ func TestAWildcardFollowsKindsAndKeepsTheFilesOfOneThatGoes(t *testing.T) {
 	w.Eventually(operator.log).Should(gbytes.Say(w.expand("no longer served.*$GROUP")))
 	w.awaitChecks()
 	w.Expect(w.inRepo("ls-tree", "--name-only", w.expand("master:ns_$NS"))).To(Equal(w.expand("configmap.v1_a.yaml\nwidget.v1.$GROUP_gear.yaml")))
+
+	w.defineWidgets()
+	w.object("$GROUP/v1", "Widget", "new", "", "")
+	w.Eventually(w.inGit("widget.v1.$GROUP_new")).ShouldNot(Equal(absent))
+	w.awaitChecks()
+	w.Expect(w.inGit("widget.v1.$GROUP_gear")()).NotTo(Equal(absent))
+}
+
+func TestAnEmptyListFromAServerThatLagsBehindADeletedDefinitionPrunesNothing(t *testing.T) {
+	w := newWorld(t)
+	w.configure("{id: w, " + widgets + ", storageRefs: [{name: git}]}")
+	w.defineWidgets()
+	w.object("$GROUP/v1", "Widget", "gear", "", "")
+	w.api.refuse("watch=true", http.StatusGone) // So it lists again and again.
+	operator := w.start()
+	w.Eventually(w.inGit("widget.v1.$GROUP_gear")).ShouldNot(Equal(absent))
+
+	w.api.set(func(response http.ResponseWriter, r *http.Request) bool {
+		switch {
+		case r.URL.Query().Has("watch"):
+			response.WriteHeader(http.StatusGone)
+		case strings.Contains(r.URL.Path, "/customresourcedefinitions/"):
+			response.WriteHeader(http.StatusNotFound)
+		case strings.HasSuffix(r.URL.Path, "/widgets"):
+			response.Header().Set("Content-Type", "application/json")
+			fmt.Fprint(response, `{"metadata": {"resourceVersion": "1"}, "items": []}`)
+		default:
+			return false
+		}
+		return true
+	})
+	w.Eventually(operator.log).Should(gbytes.Say("its definition is gone"))
+	w.awaitChecks()
+	w.Expect(w.inGit("widget.v1.$GROUP_gear")()).NotTo(Equal(absent))
 }
 
 func TestGlobsAndLabelsSelectAndFieldsAreDropped(t *testing.T) {

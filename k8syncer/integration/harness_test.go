@@ -183,11 +183,13 @@ func (w *world) command(args ...string) *exec.Cmd {
 // run runs a command to its end. If it fails, its output is in the error.
 func (w *world) run(args ...string) (string, error) {
 	command := w.command(args...)
-	output, err := command.CombinedOutput()
+	var stderr strings.Builder
+	command.Stderr = &stderr
+	stdout, err := command.Output()
 	if err != nil {
-		return "", fmt.Errorf("%v: %s", command.ProcessState, output)
+		return "", fmt.Errorf("%v: %s%s", command.ProcessState, stdout, &stderr)
 	}
-	return string(output), nil
+	return stderr.String() + string(stdout), nil
 }
 
 // process is a running operator. It has no git program within reach.

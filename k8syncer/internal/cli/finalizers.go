@@ -83,7 +83,9 @@ func (a *app) finalizedKinds(ctx context.Context, c *cluster.Client) (queries []
 	}
 	for _, sync := range cfg.SyncConfigs {
 		kinds, err := c.Resolve(ctx, &sync.Resource)
-		errs = errors.Join(errs, err)
+		if !errors.Is(err, cluster.ErrNotServed) { // Then it has no objects to hold.
+			errs = errors.Join(errs, err)
+		}
 		for _, kind := range kinds {
 			for _, namespace := range sync.Resource.WatchedNamespaces() {
 				queries = append(queries, cluster.Query{Kind: kind, Namespace: namespace})

@@ -222,7 +222,7 @@ func (m *Mirror) settle(b batch, refused persist.PartialError, outcome error) {
 		default:
 			e.failure = nil
 			delete(m.backlog, path)
-			if !e.Content.Exists() || !m.scopes[e.scope] {
+			if !e.Content.Exists() || !m.scopes[e.scope] || e.listing < e.scope.firstListing {
 				delete(m.entries, path)
 			}
 			e.scope.source.Notify(e.key)

@@ -57,7 +57,7 @@ func start(s *storage, definition config.Storage, cluster string, objects map[st
 	m, resource := mirror.New(&definition, s), &config.Resource{Version: "v1", Kind: "Thing"}
 	m.Declare(".", resource)
 	scope := m.Open(".", mirror.Source{Resource: resource, Kind: kind, Shard: labels.Everything(), Notify: func(persist.Key) {}})
-	scope.BeginList(cluster)
+	scope.BeginList(cluster, "first")
 	for name, f := range objects {
 		scope.Put(key(name), f)
 	}
@@ -170,6 +170,28 @@ func TestAnotherClustersMirrorIsLeftAloneUntilItIsTakenOver(t *testing.T) {
 		// The setting that stays behind does not open the mirror to the next empty cluster.
 		g.Expect(sync(s, config.Storage{TakeOverFrom: owner}, "newer", nil)).NotTo(Succeed())
 	}
+}
+
+func TestTheFilesOfADefinitionOutliveItsReinstallationUntilTheyAreRestored(t *testing.T) {
+	g, s := NewWithT(t), &storage{files: persist.Files{}}
+	m, scope := start(s, config.Storage{}, "one", map[string]mirror.File{"a": file("a", "1", 0), "b": file("b", "2", 0)})
+	g.Expect(m.Flush(t.Context())).To(Succeed())
+	list := func(names ...string) persist.Files {
+		scope.BeginList("one", "second")
+		for _, name := range names {
+			scope.Put(key(name), file(name, "new", 0))
+		}
+		scope.EndList()
+		g.Expect(m.Flush(t.Context())).To(Succeed())
+		return s.files
+	}
+	g.Expect(list()).To(HaveLen(3))
+	m, scope = start(s, config.Storage{}, "one", nil)
+	g.Expect(list("a")).To(HaveKey(path("b")))
+
+	list("a", "b")
+	m, scope = start(s, config.Storage{}, "one", nil)
+	g.Expect(list("a")).NotTo(HaveKey(path("b")))
 }
 
 func TestAFileUnderItsUnescapedNameGoesOnlyOnceTheNewOneIsStored(t *testing.T) {

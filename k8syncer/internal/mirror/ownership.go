@@ -3,8 +3,8 @@ package mirror
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,12 +18,6 @@ import (
 
 // unknownCluster is the takeOverFrom for a mirror that has no marker.
 const unknownCluster = "unknown"
-
-const markerFormat = `# k8syncer mirrors the cluster with this ID here, and refuses to write for any other.
-cluster: %s
-`
-
-var markerOwner = regexp.MustCompile(`(?m)^cluster: (\S+)`)
 
 // directory is a sub-path of the storage. It mirrors one cluster.
 type directory struct {
@@ -51,10 +45,9 @@ func (m *Mirror) claim(d *directory) []persist.Change {
 	if !d.claimed && !m.hasNews(d) {
 		return nil
 	}
-	marker, owner := path.Join(d.name, persist.MarkerName), ""
-	if match := markerOwner.FindStringSubmatch(m.stored[marker].String()); match != nil {
-		owner = match[1]
-	}
+	file := path.Join(d.name, persist.MarkerName)
+	stored := readMarker(m.stored[file])
+	owner := stored.Cluster
 	switch {
 	case m.definition.TakeOverFrom == cmp.Or(owner, unknownCluster):
 		d.claimed = true
@@ -73,10 +66,17 @@ func (m *Mirror) claim(d *directory) []persist.Change {
 		return nil
 	}
 	d.refusal = nil
-	if m.clusterID == "" || owner == m.clusterID {
+	if m.clusterID == "" {
 		return nil
 	}
-	return []persist.Change{{Path: marker, Content: persist.NewContent(fmt.Appendf(nil, markerFormat, m.clusterID))}}
+	if owner != m.clusterID {
+		stored.Definitions = nil
+	}
+	wanted := marker{Cluster: m.clusterID, Definitions: m.updateDefinitions(d, stored.Definitions)}
+	if owner == m.clusterID && maps.Equal(wanted.Definitions, stored.Definitions) {
+		return nil
+	}
+	return []persist.Change{{Path: file, Content: wanted.content()}}
 }
 
 // hasNews reports whether there is anything to write to d, or to prune from it.
@@ -153,7 +153,7 @@ func (m *Mirror) sweep(mayPrune func(*directory) bool) (again bool) {
 	}
 	byKind := map[*directory]map[string][]*Scope{}
 	for s := range m.scopes {
-		if s.phase == complete && mayPrune(s.dir) {
+		if s.phase == complete && !s.reinstalled && mayPrune(s.dir) {
 			if byKind[s.dir] == nil {
 				byKind[s.dir] = map[string][]*Scope{}
 			}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-logr/logr"
 	"golang.org/x/time/rate"
+	logf "sigs.k8s.io/controller-runtime/pkg/log"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 
 // Start writes changes until ctx ends, and then what is left.
 func (m *Mirror) Start(ctx context.Context) error {
-	log := logr.FromContextOrDiscard(ctx).WithValues("storage", m.definition.Name)
+	log := logf.FromContext(ctx).WithValues("storage", m.definition.Name)
 	writeCtx, cancel := context.WithCancel(logr.NewContext(context.WithoutCancel(ctx), log))
 	defer cancel()
 	context.AfterFunc(ctx, func() { time.AfterFunc(shutdownGrace, cancel) })

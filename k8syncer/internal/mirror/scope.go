@@ -1,6 +1,7 @@
 package mirror
 
 import (
+	"maps"
 	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -28,8 +29,14 @@ type Scope struct {
 	mirror *Mirror
 	dir    *directory
 
-	listing int
-	phase   phase
+	// listing counts the lists, of which firstListing was the first under this definition.
+	listing, firstListing int
+	phase                 phase
+	// definition is the UID of a custom kind's definition. reinstalled says that files of an earlier one remain.
+	definition  string
+	reinstalled bool
+	// used says that the scope has had an object.
+	used bool
 }
 
 type phase int
@@ -56,18 +63,23 @@ func (s *Scope) Close() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	delete(m.scopes, s)
-	for path, e := range m.entries {
-		if e.scope == s && m.backlog[path] == nil {
-			delete(m.entries, path)
-		}
-	}
+	s.forget()
 }
 
-// BeginList announces every object of the scope. The cluster's ID may be empty if it is not known.
-func (s *Scope) BeginList(clusterID string) {
+func (s *Scope) forget() {
+	maps.DeleteFunc(s.mirror.entries, func(path string, e *entry) bool { return e.scope == s && s.mirror.backlog[path] == nil })
+}
+
+// BeginList announces every object of the scope. It takes the IDs of the cluster
+// and of the kind's definition, which are empty if there is none or it is not known.
+func (s *Scope) BeginList(clusterID, definition string) {
 	s.mirror.mu.Lock()
 	defer s.mirror.mu.Unlock()
 	s.mirror.clusterID = clusterID
+	if s.definition != definition {
+		s.forget()
+		s.definition, s.firstListing = definition, s.listing+1
+	}
 	s.listing++
 	s.phase = listing
 }
@@ -79,7 +91,7 @@ func (s *Scope) EndList() {
 	defer m.mu.Unlock()
 	s.phase = complete
 	for path, e := range m.entries {
-		if e.scope == s && e.listing != s.listing {
+		if e.scope == s && s.firstListing <= e.listing && e.listing < s.listing {
 			s.set(path, &entry{key: e.key})
 		}
 	}
@@ -151,6 +163,7 @@ func (s *Scope) set(path string, e *entry) {
 		e.since, e.failure = queued.since, queued.failure
 	}
 	m.entries[path] = e
+	s.used = s.used || e.Content.Exists()
 	if e.held {
 		delete(m.backlog, path)
 		return

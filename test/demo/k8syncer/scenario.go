@@ -74,6 +74,7 @@ func recipient(s *stage.Stage) (string, error) {
 		if err != nil {
 			return "", err
 		}
+		// The sandbox runs as root, and its user needs this key, which guards only sample data.
 		return identity.Recipient().String(), os.WriteFile(KeyFile(s), []byte(identity.String()), 0o644)
 	}
 	if err != nil {

@@ -146,6 +146,36 @@ config:
 	}
 }
 
+func TestNoFinalizerOutlivesItsSettingOrTheRelease(t *testing.T) {
+	r := newRelease(t)
+	values := func(maps string) string {
+		return "config: {storageDefinitions: [$GIT], syncConfigs: [" + maps +
+			", {id: accounts, resource: {version: v1, kind: ServiceAccount, namespace: $NS}, finalize: true, storageRefs: [{name: s}]}]}"
+	}
+	finalizers := func(kind string) string { return r.kubectl("get", kind, "--output=jsonpath={..finalizers}") }
+	r.Expect(r.install(values(strings.Replace(configMaps, "{", "{finalize: true, ", 1)))).To(Succeed())
+	r.Eventually(finalizers).WithArguments("configmaps").ShouldNot(BeEmpty())
+	r.Expect(r.install(values(configMaps))).To(Succeed())
+	r.Eventually(finalizers).WithArguments("configmaps").Should(BeEmpty())
+
+	r.Expect(finalizers("serviceaccounts")).NotTo(BeEmpty())
+	r.Expect(r.Helm(t.Context(), "uninstall", "k8syncer", "--namespace", r.namespace)).Error().NotTo(HaveOccurred())
+	r.Expect(finalizers("serviceaccounts")).To(BeEmpty())
+}
+
+func TestThePodTemplateDoesNotDependOnACredential(t *testing.T) {
+	g, s := connect(t)
+	hash := func(setting string) string {
+		manifests, err := s.Helm(t.Context(), "template", s.Checkout("deploy", "charts", "k8syncer"), "--set", "config.storageDefinitions[0].gitConfig."+setting)
+		g.Expect(err).NotTo(HaveOccurred())
+		return regexp.MustCompile(`k8syncer.quintet.dev/config: \w+`).FindString(manifests)
+	}
+	g.Expect(hash("branch=a")).NotTo(Equal(hash("branch=b")))
+	g.Expect(hash("auth.password=a")).To(Equal(hash("auth.password=123")))
+	g.Expect(hash(`auth.privateKey=a"b`)).To(Equal(hash("auth.privateKey=c")))
+	g.Expect(hash("url=https://a@git.example.test")).To(Equal(hash("url=https://b:c@git.example.test")))
+}
+
 func TestHTTPSWithACABundleAndATokenThatRotates(t *testing.T) {
 	r := newRelease(t)
 	var token atomic.Value

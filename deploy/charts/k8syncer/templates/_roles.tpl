@@ -2,11 +2,17 @@
 {{- define "k8syncer.roles" }}
 {{- /* The UID of kube-system identifies the cluster. */}}
 {{- $rules := dict "" (list (dict "apiGroups" (list "") "resources" (list "namespaces") "resourceNames" (list "kube-system") "verbs" (list "get"))) }}
+{{- /* A sync that had finalize until this upgrade keeps the right to take its finalizers off. */}}
+{{- $finalized := dict }}
+{{- $installed := lookup "v1" "Secret" .Release.Namespace (include "library.name" . | printf "%s-config") }}
+{{- range (dig "data" "config.yaml" "" $installed | b64dec | fromYaml).syncConfigs }}
+  {{- $_ := set $finalized (toString .id) .finalize }}
+{{- end }}
 {{- range $i, $sync := .Values.config.syncConfigs }}
   {{- $resource := required (printf "config.syncConfigs[%d].resource is required" $i) $sync.resource }}
   {{- $kind := required (printf "config.syncConfigs[%d].resource.kind is required" $i) $resource.kind }}
   {{- $group := $resource.group | default "" }}
-  {{- $plural := $resource.resource | default (include "k8syncer.plural" $kind) }}
+  {{- $plural := include "k8syncer.plural" $resource }}
   {{- $state := dig "type" "none" ($sync.state | default dict) }}
 
   {{- /* The definition tells a deleted object from a deleted kind, and announces new kinds. */}}
@@ -22,7 +28,7 @@
   {{- end }}
 
   {{- $verbs := list "list" "watch" }}
-  {{- if or $sync.finalize (ne $state "none") }}
+  {{- if or $sync.finalize (get $finalized (toString $sync.id)) (ne $state "none") }}
     {{- /* Also for state in the status, since a finalizer of an earlier configuration may have to go. */}}
     {{- $verbs = concat $verbs (list "get" "update") }}
   {{- end }}
@@ -44,10 +50,11 @@
 {{- end }}
 {{- end }}
 
-{{/* The usual plural of a kind. A sync's resource.resource gives any other. */}}
+{{/* The plural of a sync's resource: the one it gives, or the usual one. */}}
 {{- define "k8syncer.plural" }}
-{{- $kind := lower . }}
-{{- if eq $kind "endpoints" }}{{ $kind }}
+{{- $kind := lower .kind }}
+{{- if .resource }}{{ .resource }}
+{{- else if eq $kind "endpoints" }}{{ $kind }}
 {{- else if regexMatch "(s|x|z|ch|sh)$" $kind }}{{ $kind }}es
 {{- else if regexMatch "[^aeiou]y$" $kind }}{{ trimSuffix "y" $kind }}ies
 {{- else }}{{ $kind }}s

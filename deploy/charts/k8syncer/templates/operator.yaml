@@ -34,9 +34,7 @@
   {{- $volumes = append $volumes (dict "name" "credentials" "secret" (dict "secretName" .)) }}
   {{- $mounts = append $mounts (dict "name" "credentials" "mountPath" "/etc/k8syncer" "readOnly" true) }}
 {{- end }}
-{{- range .Values.image.pullSecrets }}
-  {{- $_ := set $.Values "imagePullSecrets" (append $.Values.imagePullSecrets (dict "name" .)) }}
-{{- end }}
+{{- include "k8syncer.addPullSecrets" . }}
 {{ include "library.serviceAccount" . }}
 ---
 apiVersion: v1
@@ -50,5 +48,11 @@ data:
   {{- range $name, $text := $files }}
   {{ $name }}: {{ b64enc $text }}
   {{- end }}
-{{- $annotations := dict "k8syncer.quintet.dev/config" (toJson $files | sha256sum) }}
+{{- /*
+This rolls the Pod when its configuration changes. A hash of credentials would let anyone who reads
+the Deployment, or its mirror, test guesses. So they are left out, and with any, each upgrade rolls it.
+*/}}
+{{- $whole := toJson $config }}
+{{- $public := regexReplaceAll `"(password|privateKey|kubeconfig)":("(\\.|[^"\\])+"|[0-9][^,}]*)|https?://[^/"]*@` $whole "" }}
+{{- $annotations := dict "k8syncer.quintet.dev/config" (print $public (eq $public $whole | ternary "" .Release.Revision) | sha256sum) }}
 {{ include "library.deployment" (dict "root" . "args" $args "volumes" $volumes "volumeMounts" $mounts "podAnnotations" $annotations) }}
