@@ -401,3 +401,13 @@ func TestWhatIsDeletedBehindItsBackIsCreatedAgain(t *testing.T) {
 	f.hasReplicas(3)
 	f.allReady()
 }
+
+func TestLabelsThatDoNotStickStallDespiteANewFingerprint(t *testing.T) {
+	f := newFixture(t)
+	f.provision()
+	f.inject(gkesim.Fault{Method: "SetLabels", Effect: gkesim.Ignore})
+	f.patch(f.controlPlane, "spec: {resourceLabels: {team: a}, addons: {backupAgent: true}}")
+	f.reports(f.controlPlane, status.Stalled, infrav1.ReasonChangeStalled, "resourceLabels")
+	f.Expect(f.gke().GetAddonsConfig().GetGkeBackupAgentConfig().GetEnabled()).To(BeTrue())
+	f.Expect(f.calls().Of("SetLabels")).To(HaveLen(1))
+}
