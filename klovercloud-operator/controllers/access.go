@@ -3,10 +3,14 @@ package controllers
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -54,47 +58,48 @@ func (b *Base) finalize(ctx context.Context, obj client.Object, owner platform.O
 	return shared.RemoveFinalizer(ctx, b.Client, obj, finalizer)
 }
 
-// +kubebuilder:rbac:groups="",resources=configmaps;persistentvolumeclaims,verbs=list
-// +kubebuilder:rbac:groups=tekton.dev,resources=tasks;taskruns;pipelines;pipelineruns;pipelineresources,verbs=list
+// +kubebuilder:rbac:groups="",resources=configmaps;limitranges;persistentvolumeclaims;resourcequotas,verbs=list
+// +kubebuilder:rbac:groups=batch,resources=cronjobs,verbs=list
 
-// buildContents are the kinds that users and Tekton put into a build namespace.
-var buildContents = map[string][]string{
-	"":           {"Secret", "ConfigMap", "ServiceAccount", "PersistentVolumeClaim", "Pod"},
-	"tekton.dev": {"Task", "TaskRun", "Pipeline", "PipelineRun", "PipelineResource"},
+// buildContents are the kinds that users put into a build namespace.
+var buildContents = map[schema.GroupVersion][]string{
+	corev1.SchemeGroupVersion:       {"Secret", "ConfigMap", "ServiceAccount", "PersistentVolumeClaim", "Pod", "Service", "ResourceQuota", "LimitRange"},
+	appsv1.SchemeGroupVersion:       {"Deployment"},
+	batchv1.SchemeGroupVersion:      {"CronJob"},
+	networkingv1.SchemeGroupVersion: {"NetworkPolicy"},
+	rbacv1.SchemeGroupVersion:       {"RoleBinding"},
 }
 
-// releaseBuildNamespace deletes the namespace, unless that would delete something that is not ours.
+// releaseBuildNamespace deletes the namespace, unless there is a sign that it was put to use.
 func (b *Base) releaseBuildNamespace(ctx context.Context, owner client.Object, namespace *corev1.Namespace) error {
-	for group, kinds := range buildContents {
-		for _, kind := range kinds {
-			used, err := b.holds(ctx, namespace.Name, schema.GroupKind{Group: group, Kind: kind})
-			if err != nil {
-				return fmt.Errorf("looking for %ss in the namespace %s: %w", kind, namespace.Name, err)
-			}
-			if used {
-				b.Recorder.Eventf(owner, namespace, corev1.EventTypeNormal, "BuildNamespaceKept", "Delete",
-					"The namespace %s stays, because it holds a %s.", namespace.Name, kind)
-				return nil
-			}
-		}
+	use, err := b.signOfUse(ctx, namespace.Name)
+	if err != nil {
+		return fmt.Errorf("looking into the namespace %s: %w", namespace.Name, err)
+	}
+	if use != "" {
+		b.Recorder.Eventf(owner, namespace, corev1.EventTypeNormal, "BuildNamespaceKept", "Delete", "The namespace %s stays, because %s.", namespace.Name, use)
+		return nil
 	}
 	return client.IgnoreNotFound(b.Client.Delete(ctx, namespace, client.Preconditions{UID: &namespace.UID}))
 }
 
-// holds reports whether the namespace has an object of the kind, beside those that every namespace gets.
-func (b *Base) holds(ctx context.Context, namespace string, kind schema.GroupKind) (bool, error) {
-	mapping, err := b.Client.RESTMapper().RESTMapping(kind)
-	if meta.IsNoMatchError(err) {
-		return false, nil
+func (b *Base) signOfUse(ctx context.Context, namespace string) (string, error) {
+	// Tekton's kinds are too many to look for, and listing them can need its webhook.
+	if tekton, err := find[apiextensionsv1.CustomResourceDefinition](ctx, b.Client, "", taskRunCRD); tekton != nil || err != nil {
+		return "it may hold Tekton's objects", err
 	}
-	if err != nil {
-		return false, err
+	automatic := map[string]string{"ConfigMap": "kube-root-ca.crt", "ServiceAccount": "default"}
+	for version, kinds := range buildContents {
+		for _, kind := range kinds {
+			objects := &metav1.PartialObjectMetadataList{}
+			objects.SetGroupVersionKind(version.WithKind(kind + "List"))
+			if err := b.APIReader.List(ctx, objects, client.InNamespace(namespace), client.Limit(2)); err != nil {
+				return "", err
+			}
+			if slices.ContainsFunc(objects.Items, func(obj metav1.PartialObjectMetadata) bool { return obj.Name != automatic[kind] }) {
+				return "it holds a " + kind, nil
+			}
+		}
 	}
-	objects := &metav1.PartialObjectMetadataList{}
-	objects.SetGroupVersionKind(mapping.GroupVersionKind.GroupVersion().WithKind(kind.Kind + "List"))
-	if err := b.APIReader.List(ctx, objects, client.InNamespace(namespace), client.Limit(2)); err != nil {
-		return false, client.IgnoreNotFound(err)
-	}
-	automatic := map[string]string{"ConfigMap": "kube-root-ca.crt", "ServiceAccount": "default"}[kind.Kind]
-	return len(objects.Items) > 1 || len(objects.Items) == 1 && objects.Items[0].Name != automatic, nil
+	return "", nil
 }

@@ -9,7 +9,6 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quintet-operators/quintet/klovercloud-operator/api/v1alpha1"
@@ -82,6 +81,7 @@ func TestRightsBeyondTheNamespaceFollowTheGrants(t *testing.T) {
 	own := []string{"cd-agent test-deployer " + f.namespace, "cd-terminal test-shell " + f.namespace}
 	f.settleAt(cd, v1alpha1.ReasonNotGranted, `spec.agent.deploy_namespaces: add "`+target+`" to grants.`+f.namespace+`.namespaces`)
 	f.Expect(f.rights()).To(ConsistOf(own))
+	f.awaitCondition(cd, v1alpha1.BuildsAvailable, v1alpha1.ReasonNotGranted, "")
 	operator.stop()
 
 	operator = f.startOperator(f.granting(true, target, builds))
@@ -158,18 +158,19 @@ func TestTektonIsReportedAndNeverDeleted(t *testing.T) {
 		},
 	}
 	f.create(crd)
+	// Also for the operator's cache, since with Tekton no build namespace is ever deleted.
+	defer func() {
+		f.delete(crd)
+		witness := f.minimal("witness")
+		f.create(witness)
+		f.awaitCondition(witness, v1alpha1.BuildsAvailable, v1alpha1.ReasonTektonMissing, "")
+	}()
 	f.awaitCondition(cd, v1alpha1.BuildsAvailable, v1alpha1.ReasonTektonIncompatible, "0.37")
 	f.edit(crd, func() { crd.Spec.Versions[0].Served = true })
 	f.awaitCondition(cd, v1alpha1.BuildsAvailable, status.ReasonSucceeded, "")
 
-	run := &unstructured.Unstructured{}
-	run.SetAPIVersion("tekton.dev/v1beta1")
-	run.SetKind("TaskRun")
-	run.SetNamespace(cd.Status.BuildNamespace)
-	run.SetName("build")
-	f.Eventually(func() error { return k8s.Create(t.Context(), run) }).Should(Succeed())
 	f.delete(cd)
 	f.awaitAbsent(&v1alpha1.KlovercloudCD{}, "cd")
-	f.Expect(f.clusterNamespace(run.GetNamespace()).DeletionTimestamp).To(BeNil())
-	f.Eventually(f.events).Should(ContainElement(HaveField("Note", ContainSubstring("holds a TaskRun"))))
+	f.Expect(f.clusterNamespace(cd.Status.BuildNamespace).DeletionTimestamp).To(BeNil())
+	f.Eventually(f.events).Should(ContainElement(HaveField("Note", ContainSubstring("may hold Tekton"))))
 }

@@ -9,6 +9,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -37,7 +38,23 @@ func (b *Base) prepare(ctx context.Context, layout *platform.Layout) error {
 	if err := b.prune(ctx, b.Client, kinds, keep, client.InNamespace(layout.Owner.Namespace), client.MatchingLabels(layout.Owner.Labels())); err != nil {
 		return err
 	}
-	return b.applyAll(ctx, layout.Supporting...)
+	return inParallel(len(layout.Supporting), func(i int) error {
+		if policy, ok := layout.Supporting[i].(*networkingv1.NetworkPolicy); ok {
+			return b.applyPolicy(ctx, policy)
+		}
+		return b.applyAll(ctx, layout.Supporting[i])
+	})
+}
+
+// applyPolicy also undoes what other programs added, since in a policy that can admit more.
+func (b *Base) applyPolicy(ctx context.Context, policy *networkingv1.NetworkPolicy) error {
+	wanted := policy.Spec.DeepCopy()
+	if err := b.applyAll(ctx, policy); err != nil || equality.Semantic.DeepEqual(wanted, &policy.Spec) {
+		return err
+	}
+	patch := client.MergeFrom(policy.DeepCopy())
+	policy.Spec = *wanted
+	return b.Client.Patch(ctx, policy, patch)
 }
 
 // prune deletes the matching objects of these kinds, except those to keep.

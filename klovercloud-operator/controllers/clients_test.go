@@ -84,7 +84,7 @@ func TestAnExternalAgentPollsItsHubUnderTheNameInItsToken(t *testing.T) {
 	f.Expect(f.env("cd-external-agent")).To(And(
 		HaveKeyWithValue("API_SERVICE_URL", "https://hub.example.com/api/v1"), HaveKeyWithValue("AGENT_NAME", "edge"), HaveKeyWithValue("TOKEN", token)))
 	f.Expect(agent.Status.AgentName).To(Equal("edge"))
-	f.Expect(f.rights()).To(ConsistOf("cd-external-agent test-deployer " + f.namespace))
+	f.Expect(f.rights()).To(BeEmpty(), "where it deploys is the administrator's choice")
 	f.Expect(await[networkingv1.NetworkPolicy](f, "cd-external-agent").Spec.Ingress).To(ConsistOf(HaveField("From", HaveLen(1))))
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	eventsv1 "k8s.io/api/events/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -81,7 +82,7 @@ func TestAChangedSecretRollsExactlyTheComponentsThatReadIt(t *testing.T) {
 
 	f.edit(cd, func() { cd.Spec.CoreEngine.Env = nil })
 	f.settle(cd)
-	f.awaitAbsent(&corev1.Secret{}, "cd-core-engine")
+	f.Eventually(f.secretNames).ShouldNot(ContainElement(HavePrefix("cd-core-engine")))
 }
 
 func TestNoSecretShowsOutsideSecrets(t *testing.T) {
@@ -108,6 +109,7 @@ func TestAGeneratedPasswordIsMadeOnceAndOutlivesTheInstall(t *testing.T) {
 	f.Expect(len(password)).To(BeNumerically(">=", 20))
 	f.Expect(f.env("cd-security")).To(HaveKeyWithValue("USER_PASSWORD", password))
 	f.Expect(admin.OwnerReferences).To(BeEmpty())
+	f.Expect(await[corev1.Secret](f, "cd-keys").OwnerReferences).To(BeEmpty(), "the garbage collector would take a restored copy")
 	userKey := f.secretValue("cd-keys", "user.key")
 
 	f.delete(admin)
@@ -116,7 +118,7 @@ func TestAGeneratedPasswordIsMadeOnceAndOutlivesTheInstall(t *testing.T) {
 	f.delete(cd)
 	f.awaitAbsent(cd, "cd")
 	// The garbage collector would do this.
-	f.delete(await[corev1.Secret](f, "cd-security"))
+	f.delete(f.secretOf("cd-security"))
 	// The build namespace never finishes terminating without its controller.
 	again := f.install(func(s *v1alpha1.KlovercloudCDSpec) { s.CoreEngine.BuildNamespace = "not-granted" })
 	f.settleAt(again, v1alpha1.ReasonNotGranted, "")
@@ -137,9 +139,18 @@ func TestALaterAdministratorPasswordIsReportedAsHavingNoEffect(t *testing.T) {
 	f.awaitCondition(cd, v1alpha1.CredentialsIgnored, v1alpha1.ReasonNotInEffect, "change it in the platform")
 	f.Expect(f.env("cd-security")).To(HaveKeyWithValue("USER_PASSWORD", "first"))
 
+	repeatFirstStart := func() {
+		f.delete(await[appsv1.Deployment](f, "cd-security"))
+		await[appsv1.Deployment](f, "cd-security")
+		f.touch(cd)
+		f.settle(cd)
+		f.Expect(f.env("cd-security")).To(HaveKeyWithValue("USER_PASSWORD", "first"))
+	}
+	repeatFirstStart()
+	f.awaitCondition(cd, v1alpha1.CredentialsIgnored, v1alpha1.ReasonNotInEffect, "")
+
 	f.delete(secret)
-	f.touch(cd)
-	f.settle(cd)
+	repeatFirstStart()
 	f.Expect(meta.FindStatusCondition(cd.Status.Conditions, v1alpha1.CredentialsIgnored)).To(BeNil())
 	f.Expect(f.rolledSince(before)).To(BeEmpty())
 }
@@ -191,12 +202,13 @@ func TestTokensAreRenewedLongBeforeTheyEnd(t *testing.T) {
 	operator := f.startOperator(func(b *controllers.Base) { b.Now = now })
 	const day = 24 * time.Hour
 	cd := f.install(func(s *v1alpha1.KlovercloudCDSpec) {
-		s.RemoteAgents = []v1alpha1.RemoteAgent{{Name: "far", TokenLifetimeDays: 10}}
+		s.RemoteAgents = []v1alpha1.RemoteAgent{{Name: "far", TokenLifetimeDays: 10, URL: "https://own.example.com"}}
 		// A stalled install must come back for its tokens too.
 		s.Agent.LightHouseEnabled = "true"
 	})
 	f.settleAt(cd, v1alpha1.ReasonNotGranted, "")
 	before, remote := f.templates(), f.secretValue("cd-remote-far", "token")
+	f.Expect(f.secretValue("cd-remote-far", "url")).To(Equal("https://own.example.com/api/v1"))
 	result, err := (&controllers.KlovercloudCDReconciler{Base: operator.base}).Reconcile(t.Context(), reconcile.Request{NamespacedName: client.ObjectKeyFromObject(cd)})
 	f.Expect(err).NotTo(HaveOccurred())
 	f.Expect(result.RequeueAfter).To(BeNumerically("~", 5*day, time.Hour))
@@ -253,7 +265,7 @@ func TestUsersSecretsStayOutOfTheCache(t *testing.T) {
 	var cached corev1.SecretList
 	f.Eventually(func(g Gomega) {
 		g.Expect(operator.base.Client.List(t.Context(), &cached, client.InNamespace(f.namespace))).To(Succeed())
-		g.Expect(cached.Items).To(ContainElement(HaveField("Name", "cd-event-bank")))
+		g.Expect(cached.Items).To(ContainElement(HaveField("Name", HavePrefix("cd-event-bank"))))
 	}).Should(Succeed())
 	f.Expect(cached.Items).To(HaveEach(HaveField("Name", HavePrefix("cd-"))))
 }

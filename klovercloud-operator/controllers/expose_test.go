@@ -8,6 +8,7 @@ import (
 
 	. "github.com/onsi/gomega"
 	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
@@ -35,7 +36,7 @@ func TestAChangedHostReachesEverythingThatIsDerivedFromIt(t *testing.T) {
 	cd := f.install(withRemoteAgent, func(s *v1alpha1.KlovercloudCDSpec) { s.Expose = published() })
 	console := f.console(v1alpha1.ConsoleSpec{InstallRef: &v1alpha1.InstallRef{Name: "cd"}})
 	f.settleAt(cd, v1alpha1.ReasonProgressing, "security is rolling out", "cd-security")
-	f.Expect(f.ingresses()).To(BeEmpty(), "a visitor could register before the administrator exists")
+	f.Expect(f.ingresses()).To(ConsistOf(HaveField("Name", "cd-api-service")), "a visitor could register before the administrator exists")
 	f.settle(cd)
 	f.Expect(f.ingresses()).To(HaveLen(2))
 
@@ -68,7 +69,10 @@ func TestAGatewayWorksOnceItsAPIIsInstalled(t *testing.T) {
 			APIService: &v1alpha1.Endpoint{Host: "api.example.com"},
 		}
 	})
-	f.settleAt(cd, v1alpha1.ReasonGatewayAPIMissing, "install the Gateway API")
+	// With -count, an earlier run has installed it.
+	if meta.IsNoMatchError(k8s.List(t.Context(), &gatewayv1.HTTPRouteList{})) {
+		f.settleAt(cd, v1alpha1.ReasonGatewayAPIMissing, "install the Gateway API")
+	}
 
 	module, err := exec.CommandContext(t.Context(), "go", "list", "-m", "-f", "{{.Dir}}", "sigs.k8s.io/gateway-api").Output()
 	f.Expect(err).NotTo(HaveOccurred())

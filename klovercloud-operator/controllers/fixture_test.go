@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quintet-operators/quintet/klovercloud-operator/api/v1alpha1"
+	"github.com/quintet-operators/quintet/klovercloud-operator/internal/platform"
 	"github.com/quintet-operators/quintet/shared/operatortest"
 	"github.com/quintet-operators/quintet/shared/status"
 )
@@ -212,17 +213,38 @@ func longUnready() corev1.ContainerStatus {
 
 // env returns the variables that the Deployment's program would see.
 func (f *fixture) env(name string) map[string]string {
-	container := await[appsv1.Deployment](f, name).Spec.Template.Spec.Containers[0]
-	env := map[string]string{}
-	for _, source := range container.EnvFrom {
-		for key, value := range await[corev1.Secret](f, source.SecretRef.Name).Data {
-			env[key] = string(value)
+	var env map[string]string
+	// The Secret goes when the Deployment has moved on to another.
+	await(f, name, func(g Gomega, deployment *appsv1.Deployment) {
+		container := deployment.Spec.Template.Spec.Containers[0]
+		env = map[string]string{}
+		for _, source := range container.EnvFrom {
+			var secret corev1.Secret
+			g.Expect(k8s.Get(f.t.Context(), client.ObjectKey{Namespace: f.namespace, Name: source.SecretRef.Name}, &secret)).To(Succeed())
+			for key, value := range secret.Data {
+				env[key] = string(value)
+			}
 		}
-	}
-	for _, variable := range container.Env {
-		env[variable.Name] = strings.ReplaceAll(variable.Value, "$$", "$")
-	}
+		for _, variable := range container.Env {
+			env[variable.Name] = strings.ReplaceAll(variable.Value, "$$", "$")
+		}
+	})
 	return env
+}
+
+// secretOf returns the Secret that the Deployment's Pods read.
+func (f *fixture) secretOf(deployment string) *corev1.Secret {
+	return await[corev1.Secret](f, platform.SecretNameOf(await[appsv1.Deployment](f, deployment)))
+}
+
+func (f *fixture) secretNames() []string {
+	var list corev1.SecretList
+	f.Expect(k8s.List(f.t.Context(), &list, client.InNamespace(f.namespace))).To(Succeed())
+	var names []string
+	for _, secret := range list.Items {
+		names = append(names, secret.Name)
+	}
+	return names
 }
 
 // settleUntil lets rollouts succeed until the Deployment has this value, and obj is Ready after that.

@@ -54,44 +54,46 @@ func (r *KlovercloudCDReconciler) Reconcile(ctx context.Context, request reconci
 
 func (r *KlovercloudCDReconciler) converge(ctx context.Context, cd *v1alpha1.KlovercloudCD, install *platform.Install) (outcome, error) {
 	cd.Status.URLs, cd.Status.Databases, cd.Status.BuildNamespace = install.URLs(), install.Databases(), install.BuildNamespace()
-	readyMessage, err := r.reportTekton(ctx, cd)
+	readyMessage, err := r.reportBuilds(ctx, cd, install)
 	if err != nil {
 		return outcome{}, err
 	}
 	if err := r.checkMigration(ctx, cd); err != nil {
 		return outcome{}, err
 	}
-	if err := r.prepare(ctx, &install.Layout); err != nil {
-		return outcome{}, err
-	}
-
-	step, err := r.firstStartStep(ctx, install)
+	components, credentials, err := r.rollOutInstall(ctx, cd, install)
 	if err != nil {
+		reportComponentsUnknown(cd, install)
 		return outcome{}, err
 	}
-	var publishErr error
-	// Before that, a visitor could register the administrator's address.
-	if step == platform.StepDone {
-		publishErr = r.publish(ctx, install.Routes)
-	}
+	return outcome{readyMessage: readyMessage, due: credentials.Renewal}, errors.Join(
+		reportComponents(cd, install, components), r.handOutTokens(ctx, cd, credentials, components), r.publish(ctx, install.Routes))
+}
 
+func (r *KlovercloudCDReconciler) rollOutInstall(ctx context.Context, cd *v1alpha1.KlovercloudCD, install *platform.Install) (components, *platform.Credentials, error) {
+	security, err := r.readSecurity(ctx, install)
+	if err != nil {
+		return nil, nil, err
+	}
+	seeded := install.Seeded(security, security != nil && rollout.Complete(security))
+	install.GuardFirstStart(security)
+	if err := r.prepare(ctx, &install.Layout); err != nil {
+		return nil, nil, err
+	}
 	secrets, err := r.readSecrets(ctx, cd.Namespace, install.SecretNames())
 	if err != nil {
-		return outcome{}, err
+		return nil, nil, err
 	}
-	credentials, err := r.credentials(ctx, cd, install, secrets, step)
+	credentials, err := r.credentials(ctx, cd, install, secrets, security, seeded)
 	if err != nil {
-		return outcome{}, err
+		return nil, nil, err
 	}
-	workloads, err := install.Workloads(credentials, secrets, step)
+	workloads, err := install.Workloads(credentials, secrets, seeded)
 	if err != nil {
-		return outcome{}, err
+		return nil, nil, err
 	}
 	components, err := r.rollOut(ctx, install.Owner, workloads, "")
-	if err != nil {
-		return outcome{}, err
-	}
-	return outcome{readyMessage: readyMessage, due: credentials.Renewal}, errors.Join(reportComponents(cd, install, components), publishErr)
+	return components, credentials, err
 }
 
 // checkMigration stops an install that klovercloudcd-operator ran from starting over on empty databases.
@@ -107,12 +109,13 @@ func (r *KlovercloudCDReconciler) checkMigration(ctx context.Context, cd *v1alph
 		"klovercloudcd-operator ran this install: set spec.db.database_prefix to klovercloudcd to keep its data")
 }
 
-func (r *KlovercloudCDReconciler) firstStartStep(ctx context.Context, install *platform.Install) (platform.FirstStartStep, error) {
+// readSecurity returns security's Deployment, or nil.
+func (r *KlovercloudCDReconciler) readSecurity(ctx context.Context, install *platform.Install) (*appsv1.Deployment, error) {
 	namespace, name := install.Owner.Namespace, install.Owner.ChildName(platform.Security)
 	security, err := find[appsv1.Deployment](ctx, r.Client, namespace, name)
-	if err == nil && !install.FirstStartDone(security) {
-		// A cache that lags would take the steps backwards.
-		security, err = find[appsv1.Deployment](ctx, r.APIReader, namespace, name)
+	if err != nil || install.Seeded(security, false) {
+		return security, err
 	}
-	return install.FirstStartStep(security, security != nil && rollout.Complete(security)), err
+	// A cache that lags would begin the first start again.
+	return find[appsv1.Deployment](ctx, r.APIReader, namespace, name)
 }

@@ -4,8 +4,10 @@ import (
 	"context"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quintet-operators/quintet/klovercloud-operator/api/v1alpha1"
@@ -16,7 +18,8 @@ import (
 
 // credentials gathers the install's keys, passwords and tokens, and stores those that it had to make.
 func (r *KlovercloudCDReconciler) credentials(
-	ctx context.Context, cd *v1alpha1.KlovercloudCD, install *platform.Install, secrets platform.Secrets, step platform.FirstStartStep,
+	ctx context.Context, cd *v1alpha1.KlovercloudCD, install *platform.Install, secrets platform.Secrets,
+	security *appsv1.Deployment, seeded bool,
 ) (*platform.Credentials, error) {
 	stored, err := r.ensureKeys(ctx, cd, install)
 	if err != nil {
@@ -27,36 +30,42 @@ func (r *KlovercloudCDReconciler) credentials(
 			return nil, err
 		}
 	}
-	if step == platform.StepDone {
-		security, err := find[corev1.Secret](ctx, r.Client, cd.Namespace, install.Owner.ChildName(platform.Security))
-		if err != nil {
-			return nil, err
-		}
-		stored.SeededPassword = platform.SeededPassword(security)
+	var given corev1.SecretList
+	ofSecurity := labels.Merge(install.Owner.Labels(), labels.Set{platform.ComponentLabel: platform.Security})
+	if err := r.Client.List(ctx, &given, client.InNamespace(cd.Namespace), client.MatchingLabels(ofSecurity)); err != nil {
+		return nil, err
 	}
+	install.RecallPassword(&stored, security, seeded, given.Items)
 	credentials, err := install.Credentials(secrets, stored, r.Now())
 	if err != nil {
 		return nil, err
 	}
 
-	var made []client.Object
-	for _, secret := range credentials.RemoteSecrets {
-		made = append(made, secret)
-	}
 	cd.Status.AdminSecret = ""
 	if credentials.AdminSecret != nil {
-		made, cd.Status.AdminSecret = append(made, credentials.AdminSecret), credentials.AdminSecret.Name
+		cd.Status.AdminSecret = credentials.AdminSecret.Name
+		if err := r.applyAll(ctx, credentials.AdminSecret); err != nil {
+			return nil, err
+		}
 	}
-	if err := r.applyAll(ctx, made...); err != nil {
-		return nil, err
-	}
-	cd.Status.RemoteAgents = credentials.RemoteAgents
 	if len(credentials.Ignored) > 0 {
 		status.Set(cd, v1alpha1.CredentialsIgnored, metav1.ConditionTrue, v1alpha1.ReasonNotInEffect, strings.Join(credentials.Ignored, " "))
 	} else {
 		status.Remove(cd, v1alpha1.CredentialsIgnored)
 	}
 	return credentials, nil
+}
+
+// handOutTokens writes the remote agents' Secrets, once api-service is given the key that signed them.
+func (r *KlovercloudCDReconciler) handOutTokens(ctx context.Context, cd *v1alpha1.KlovercloudCD, credentials *platform.Credentials, all components) error {
+	if all.any(func(c component) bool { return c.Name == platform.APIService && c.held }) {
+		return nil
+	}
+	if err := r.applyAll(ctx, credentials.RemoteSecrets...); err != nil {
+		return err
+	}
+	cd.Status.RemoteAgents = credentials.RemoteAgents
+	return nil
 }
 
 // ownSecret returns the Secret from the first reader that has it, or nil. It refuses one that is

@@ -3,11 +3,9 @@ package controllers
 import (
 	"context"
 	"maps"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -65,12 +63,10 @@ func (r *KlovercloudCDReconciler) readKeys(ctx context.Context, install *platfor
 	return secret, ring, err
 }
 
-// overlay returns a copy of live with the labels, controller and entries of desired.
+// overlay returns a copy of live with the labels and entries of desired.
 func overlay(live, desired *corev1.Secret) *corev1.Secret {
 	result := live.DeepCopy()
 	result.Labels = labels.Merge(result.Labels, desired.Labels)
-	others := slices.DeleteFunc(result.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.Controller != nil && *owner.Controller })
-	result.OwnerReferences = slices.Concat(desired.OwnerReferences, others)
 	maps.Copy(result.Data, desired.Data)
 	return result
 }

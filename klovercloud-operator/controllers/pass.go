@@ -60,6 +60,10 @@ func (b *Base) run(ctx context.Context, p pass) (reconcile.Result, error) {
 		status.Remove(p.object, status.Reconciling, status.Stalled)
 	} else {
 		// A right that is missing keeps no component from starting.
+		// This stays only if the pass ends before it has looked at them.
+		for i := range p.status.Components {
+			p.status.Components[i].Ready, p.status.Components[i].Message = false, "was not checked: see the condition Ready"
+		}
 		var convergeErr error
 		done, convergeErr = p.converge()
 		err = errors.Join(convergeErr, err, access.Refused)

@@ -1,6 +1,7 @@
 package controllers
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -8,6 +9,8 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	appsv1ac "k8s.io/client-go/applyconfigurations/apps/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quintet-operators/quintet/klovercloud-operator/api/v1alpha1"
@@ -30,6 +33,21 @@ type component struct {
 
 type components []component
 
+// obstacles name the first essential and the first other component of earlier stages that is not ready.
+type obstacles struct{ essential, optional string }
+
+// against returns what the component must wait for, if anything. An optional component holds
+// back only new images, so that its trouble delays no repair, rotation or renewal.
+func (o obstacles) against(c *component) string {
+	switch {
+	case c.live != nil && c.Upgrades(c.live) && c.Replaces(c.live):
+		return cmp.Or(o.essential, o.optional)
+	case c.live == nil || c.Replaces(c.live):
+		return o.essential
+	}
+	return ""
+}
+
 // rollOut applies the workloads stage by stage. No Pod of a stage is started or replaced while
 // an earlier one is not ready, so a failed change spreads no further. If waitFor names
 // something, that holds back even the first stage.
@@ -47,17 +65,22 @@ func (b *Base) rollOut(ctx context.Context, owner platform.Owner, workloads []pl
 		})}
 	}
 
+	earlier := obstacles{essential: waitFor}
 	for rest := all; len(rest) > 0; {
 		size := 1
 		for size < len(rest) && rest[size].Stage == rest[0].Stage {
 			size++
 		}
 		stage := rest[:size]
-		if err := inParallel(size, func(i int) error { return b.advance(ctx, &stage[i], waitFor) }); err != nil {
+		if err := inParallel(size, func(i int) error { return b.advance(ctx, &stage[i], earlier) }); err != nil {
 			return nil, err
 		}
-		if i := slices.IndexFunc(stage, func(c component) bool { return !c.Complete }); i >= 0 && waitFor == "" {
-			waitFor = stage[i].Name
+		for _, c := range stage {
+			if !c.Complete && c.Essential {
+				earlier.essential = cmp.Or(earlier.essential, c.Name)
+			} else if !c.Complete {
+				earlier.optional = cmp.Or(earlier.optional, c.Name)
+			}
 		}
 		rest = rest[size:]
 	}
@@ -65,18 +88,25 @@ func (b *Base) rollOut(ctx context.Context, owner platform.Owner, workloads []pl
 }
 
 // advance applies one component, unless it has to wait, and judges it.
-func (b *Base) advance(ctx context.Context, c *component, waitFor string) (err error) {
+func (b *Base) advance(ctx context.Context, c *component, earlier obstacles) (err error) {
 	name := c.Deployment.ObjectMeta
 	if c.live, err = find[appsv1.Deployment](ctx, b.Client, name.Namespace, name.Name); err != nil {
 		return err
 	}
-	if c.held = waitFor != "" && (c.live == nil || c.Replaces(c.live)); c.held {
-		c.Message = "waits for " + waitFor
+	if waitFor := earlier.against(c); waitFor != "" {
+		c.held, c.Message = true, "waits for "+waitFor
 		return b.restoreSecret(ctx, c)
 	}
 
 	if c.Secret != nil {
 		if err := b.applyAll(ctx, c.Secret); err != nil {
+			return err
+		}
+	}
+	if c.live != nil && c.ReleasesSize(c.live) {
+		// A field that loses its last manager goes back to its default, which is one Pod.
+		size := appsv1ac.Deployment(name.Name, name.Namespace).WithSpec(appsv1ac.DeploymentSpec().WithReplicas(*c.live.Spec.Replicas))
+		if err := b.Client.Apply(ctx, size.WithUID(c.live.UID), client.FieldOwner(platform.Operator+"-handover")); err != nil {
 			return err
 		}
 	}
@@ -90,18 +120,23 @@ func (b *Base) advance(ctx context.Context, c *component, waitFor string) (err e
 		c.Complete, c.stopped, c.Message = false, true, "has size 0"
 	case c.Unfinished != "":
 		c.Complete, c.Message = false, c.Unfinished
-	case c.Secret == nil:
+	default:
 		// Only now is no Pod left that could read an earlier one.
-		_, err = b.Delete(ctx, &corev1.Secret{ObjectMeta: name})
+		current := func(secret client.Object) bool {
+			return secret.GetName() == platform.SecretNameOf(c.live) || metav1.GetControllerOfNoCopy(secret) == nil
+		}
+		err = b.prune(ctx, b.Client, []client.ObjectList{&corev1.SecretList{}}, current, client.InNamespace(name.Namespace), client.MatchingLabels(name.Labels))
 	}
 	return err
 }
 
 // restoreSecret replaces the lost Secret of a held component, whose Pods could not restart without one.
+// Its old values are lost with it, so it gets the new ones.
 func (b *Base) restoreSecret(ctx context.Context, c *component) error {
-	if c.live == nil || c.Secret == nil {
+	if c.live == nil || c.Secret == nil || platform.SecretNameOf(c.live) == "" {
 		return nil
 	}
+	c.Secret.Name = platform.SecretNameOf(c.live)
 	secret, err := find[corev1.Secret](ctx, b.Client, c.Secret.Namespace, c.Secret.Name)
 	if secret != nil || err != nil {
 		return err

@@ -32,33 +32,35 @@ func TestComponentsStartInThePlatformsOrder(t *testing.T) {
 
 	f.settleAt(cd, v1alpha1.ReasonProgressing, "security is rolling out", "cd-security")
 	security := await[appsv1.Deployment](f, "cd-security")
-	f.Expect(f.env("cd-security")).NotTo(HaveKey("USER_EMAIL"), "the roles must exist before the administrator does")
-	f.Expect(security.Spec.Replicas).To(HaveValue(BeEquivalentTo(1)))
-
-	f.finish(security)
-	f.Eventually(f.env).WithArguments("cd-security").Should(HaveKeyWithValue("USER_EMAIL", "admin@example.com"))
-	security = await[appsv1.Deployment](f, "cd-security")
+	f.Expect(security.Spec.Template.Spec.InitContainers).To(ConsistOf(And(
+		HaveField("Env", ContainElement(corev1.EnvVar{Name: "USER_EMAIL"})), HaveField("StartupProbe", Not(BeNil())),
+	)), "the roles must exist before the administrator does")
+	f.Expect(f.env("cd-security")).To(HaveKeyWithValue("USER_EMAIL", "admin@example.com"))
 	f.Expect(security.Spec.Replicas).To(HaveValue(BeEquivalentTo(1)), "two Pods would race to insert the administrator")
 	f.Expect(f.templates()).NotTo(HaveKey("cd-agent"))
 
-	before := f.templates()
 	f.settle(cd)
 	f.Expect(await[appsv1.Deployment](f, "cd-security").Spec.Replicas).To(HaveValue(BeEquivalentTo(3)))
-	f.Expect(f.rolledSince(before)).To(ConsistOf("cd-agent"))
+	f.Expect(f.env("cd-security")).NotTo(HaveKey("USER_EMAIL"), "a restart on an emptied database would make an administrator with no roles")
 	f.Expect(cd.Status.Version).To(Equal("v0.0.1-beta"))
 	f.Expect(cd.Status.Components).To(And(HaveLen(6), HaveEach(And(HaveField("Ready", true), HaveField("Version", "v0.0.1-beta")))))
 	f.Expect(cd.Status.URLs.APIService).To(Equal("http://cd-api-service." + f.namespace + ".svc/api/v1"))
 }
 
-func TestANewDatabaseRepeatsTheFirstStartAndRegistersTheAgentAgain(t *testing.T) {
+func TestANewDatabaseRepeatsTheFirstStartOutOfSightAndRegistersTheAgentAgain(t *testing.T) {
 	f := parallelFixture(t)
-	cd := f.readyInstall()
+	cd := f.readyInstall(func(s *v1alpha1.KlovercloudCDSpec) { s.Expose = published() })
 	before := f.templates()
 
 	f.edit(cd, func() { cd.Spec.DB.ServerURL = "elsewhere" })
+	f.awaitCondition(cd, status.Ready, v1alpha1.ReasonProgressing, "event-bank is rolling out")
+	f.Expect(f.ingresses()).To(HaveLen(2), "security still serves the old database")
 	f.settleAt(cd, v1alpha1.ReasonProgressing, "security is rolling out", "cd-security")
-	f.Expect(f.env("cd-security")).To(And(HaveKeyWithValue("MONGO_SERVER", "elsewhere"), Not(HaveKey("USER_EMAIL"))))
+	f.Expect(f.env("cd-security")).To(And(HaveKeyWithValue("MONGO_SERVER", "elsewhere"), HaveKey("USER_EMAIL")))
+	f.awaitAbsent(&networkingv1.Ingress{}, "cd-security")
+	await(f, "cd-security", func(g Gomega, p *networkingv1.NetworkPolicy) { g.Expect(p.Spec.Ingress[0].From).To(HaveLen(1)) })
 	f.settle(cd)
+	f.Expect(f.ingresses()).To(HaveLen(2))
 	f.Expect(f.rolledSince(before)).To(ConsistOf("cd-integration-manager", "cd-event-bank", "cd-security", "cd-agent"))
 }
 
@@ -82,13 +84,51 @@ func TestAFailedUpgradeStopsBeforeItReachesTheRest(t *testing.T) {
 	f.Expect(f.rolledSince(before)).To(ConsistOf("cd-integration-manager", "cd-event-bank"))
 	f.Expect(cd.Status.Version).To(Equal("v0.0.1-beta"))
 
-	f.delete(await[corev1.Secret](f, "cd-security"))
+	f.delete(f.secretOf("cd-security"))
 	f.Expect(f.env("cd-security")).To(HaveKey("PRIVATE_KEY"), "a waiting component's Pods must still be able to restart")
 
 	f.edit(cd, func() { cd.Spec.Version = "v2" })
 	f.settle(cd)
 	f.Expect(cd.Status.Components).To(HaveEach(HaveField("Version", "v2")))
 	f.Expect(cd.Status.Version).To(Equal("v2"))
+}
+
+func TestAFailedChangeLeavesTheOldPodsTheirSecret(t *testing.T) {
+	f := parallelFixture(t)
+	cd := f.readyInstall()
+	old := f.secretOf("cd-event-bank")
+	f.edit(cd, func() { cd.Spec.DB.Password = "wrong" })
+	f.awaitCondition(cd, status.Ready, v1alpha1.ReasonProgressing, "event-bank is rolling out")
+	f.Expect(f.secretValue(old.Name, "MONGO_PASSWORD")).To(Equal("database-password"))
+	f.settle(cd)
+	f.awaitAbsent(old, old.Name)
+
+	f.edit(cd, func() { cd.Spec.DB.Password, cd.Spec.DB.PasswordSecretRef = "", &v1alpha1.SecretKeyRef{Name: "absent"} })
+	f.awaitCondition(cd, v1alpha1.DatabaseReachable, v1alpha1.ReasonProgressing, "")
+	f.Expect(cd.Status.Components).To(HaveEach(HaveField("Ready", false)), "what was not looked at is not reported as ready")
+}
+
+func TestAnOptionalComponentHoldsBackUpgradesButNoRotation(t *testing.T) {
+	f := parallelFixture(t)
+	const stuck = "cd-light-house-query"
+	cd := f.install(func(s *v1alpha1.KlovercloudCDSpec) { s.LightHouse.Enabled = "true" })
+	settleTheRest := func() {
+		f.Eventually(func() []v1alpha1.ComponentStatus {
+			f.settleAt(cd, v1alpha1.ReasonProgressing, "light-house-query is rolling out", stuck)
+			return cd.Status.Components
+		}).Should(ContainElement(And(HaveField("Name", "agent"), HaveField("Ready", true))))
+	}
+	settleTheRest()
+	before := f.templates()
+	f.edit(cd, func() { cd.Spec.Keys.AgentRotation = 1 })
+	settleTheRest()
+	f.Expect(f.rolledSince(before)).To(ConsistOf("cd-api-service", "cd-agent"))
+
+	f.edit(cd, func() { cd.Spec.Version = "v2" })
+	f.Eventually(func() []v1alpha1.ComponentStatus {
+		f.settleAt(cd, v1alpha1.ReasonProgressing, "", stuck)
+		return cd.Status.Components
+	}).Should(ContainElement(v1alpha1.ComponentStatus{Name: "api-service", Version: "v0.0.1-beta", Message: "waits for light-house-query"}))
 }
 
 func TestAnEditReachesItsOwnComponentAndNoOther(t *testing.T) {
@@ -126,10 +166,11 @@ func TestDisabledComponentsAreRemoved(t *testing.T) {
 	f.edit(cd, func() { cd.Spec.LightHouse.Enabled, cd.Spec.Terminal.Enabled = "false", "" })
 	f.settle(cd)
 	for _, name := range []string{"cd-light-house-command", "cd-light-house-query", "cd-terminal"} {
-		for _, kind := range []client.Object{&appsv1.Deployment{}, &corev1.Service{}, &corev1.Secret{}, &corev1.ServiceAccount{}, &networkingv1.NetworkPolicy{}} {
+		for _, kind := range []client.Object{&appsv1.Deployment{}, &corev1.Service{}, &corev1.ServiceAccount{}, &networkingv1.NetworkPolicy{}} {
 			f.awaitAbsent(kind, name)
 		}
 	}
+	f.Expect(f.secretNames()).NotTo(ContainElement(HavePrefix("cd-light-house")))
 	f.Expect(cd.Status.Components).To(HaveLen(6))
 	f.Expect(f.rolledSince(before)).To(BeEmpty())
 }
@@ -140,7 +181,7 @@ func TestDriftIsRepaired(t *testing.T) {
 	before, securityEnv := f.templates(), f.env("cd-security")
 
 	for _, child := range []client.Object{
-		await[corev1.Service](f, "cd-api-service"), await[networkingv1.NetworkPolicy](f, "cd-event-bank"), await[corev1.Secret](f, "cd-security"),
+		await[corev1.Service](f, "cd-api-service"), await[networkingv1.NetworkPolicy](f, "cd-event-bank"), f.secretOf("cd-security"),
 		await[corev1.ServiceAccount](f, "cd-agent"), await[appsv1.Deployment](f, "cd-agent"),
 	} {
 		f.delete(child)
@@ -152,7 +193,9 @@ func TestDriftIsRepaired(t *testing.T) {
 	await(f, service.Name, func(g Gomega, s *corev1.Service) { g.Expect(s.Spec.Type).To(Equal(corev1.ServiceTypeClusterIP)) })
 
 	policy := await[networkingv1.NetworkPolicy](f, "cd-agent")
-	f.edit(policy, func() { policy.Spec.Ingress[0].From[0].NamespaceSelector = &metav1.LabelSelector{} })
+	widening := client.MergeFrom(policy.DeepCopy())
+	policy.Spec.Ingress[0].From[0].NamespaceSelector = &metav1.LabelSelector{}
+	f.Expect(k8s.Patch(t.Context(), policy, widening, client.FieldOwner("dashboard"))).To(Succeed())
 	await(f, policy.Name, func(g Gomega, p *networkingv1.NetworkPolicy) {
 		g.Expect(p.Spec.Ingress[0].From[0].NamespaceSelector).To(BeNil())
 	})
@@ -174,8 +217,11 @@ func TestDriftIsRepaired(t *testing.T) {
 
 func TestARestartAndAnAutoscalerAreNotUndone(t *testing.T) {
 	f := parallelFixture(t)
-	cd := f.readyInstall(func(s *v1alpha1.KlovercloudCDSpec) { s.APIService.Autoscaled = true })
+	cd := f.readyInstall(func(s *v1alpha1.KlovercloudCDSpec) { s.APIService.Size = new(int32(5)) })
+	f.edit(cd, func() { cd.Spec.APIService.Size, cd.Spec.APIService.Autoscaled = nil, true })
+	f.settle(cd)
 	api := await[appsv1.Deployment](f, "cd-api-service")
+	f.Expect(api.Spec.Replicas).To(HaveValue(BeEquivalentTo(5)), "the autoscaler takes over from the present size")
 	patch := client.MergeFrom(api.DeepCopy())
 	api.Spec.Template.Annotations = map[string]string{"kubectl.kubernetes.io/restartedAt": "now"}
 	f.Expect(k8s.Patch(t.Context(), api, patch, client.FieldOwner("kubectl-rollout"))).To(Succeed())
@@ -210,6 +256,14 @@ func TestAnUnreachableDatabaseIsNamed(t *testing.T) {
 	f.awaitCondition(cd, status.Ready, v1alpha1.ReasonDatabaseUnreachable, "event-bank cannot read from MongoDB at mongodb:27017:")
 	f.awaitCondition(cd, v1alpha1.DatabaseReachable, v1alpha1.ReasonDatabaseUnreachable, "")
 
+	bank := await[appsv1.Deployment](f, "cd-event-bank")
+	bank.Status = appsv1.DeploymentStatus{ObservedGeneration: bank.Generation, Conditions: []appsv1.DeploymentCondition{
+		{Type: appsv1.DeploymentProgressing, Status: corev1.ConditionFalse, Reason: "ProgressDeadlineExceeded"},
+	}}
+	f.Expect(k8s.Status().Update(t.Context(), bank)).To(Succeed())
+	f.awaitCondition(cd, status.Stalled, v1alpha1.ReasonDatabaseUnreachable, "")
+
+	f.finish(bank)
 	f.settle(cd)
 	f.awaitCondition(cd, v1alpha1.DatabaseReachable, status.ReasonSucceeded, "")
 }
@@ -236,11 +290,11 @@ func TestInstallsShareANamespaceButNoObjectOrDatabase(t *testing.T) {
 }
 
 func TestSomeoneElsesObjectIsNeitherTakenOverNorRead(t *testing.T) {
-	for _, name := range []string{"cd-keys", "cd-admin", "cd-event-bank"} {
+	for _, name := range []string{"cd-keys", "cd-admin", "cd-remote-far"} {
 		t.Run(name, func(t *testing.T) {
 			f := parallelFixture(t)
 			theirs := f.createSecret(name, map[string]string{"password": "theirs"})
-			f.awaitCondition(f.install(), status.Ready, apply.ReasonNotOwned, name)
+			f.settleAt(f.install(withRemoteAgent), apply.ReasonNotOwned, name)
 			f.Expect(await[corev1.Secret](f, name).ResourceVersion).To(Equal(theirs.ResourceVersion))
 		})
 	}
@@ -280,6 +334,7 @@ func TestAnInstallOfTheOriginalOperatorDoesNotStartOnEmptyDatabases(t *testing.T
 	f.edit(cd, func() { cd.Spec.DB.DatabasePrefix = "klovercloudcd" })
 	f.settle(cd)
 	f.Expect(cd.Status.Databases).To(ConsistOf("klovercloudcd-security", "klovercloudcd-integration-manager", "klovercloudcd-eventBank"))
+	f.Expect(f.tryEdit(cd, func() { cd.Spec.DB.DatabasePrefix = "" })).To(MatchError(ContainSubstring("cannot be removed")))
 }
 
 func TestSettledObjectsCauseNoWritesAfterARestart(t *testing.T) {

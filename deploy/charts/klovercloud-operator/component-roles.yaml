@@ -49,7 +49,7 @@ shell:
 inventory:
   - apiGroups: [""]
     resources: [namespaces, pods, services, configmaps, serviceaccounts, persistentvolumes, persistentvolumeclaims, events]
-    verbs: [list, watch]
+    verbs: [get, list, watch]
   - apiGroups: [apps]
     resources: [deployments, replicasets, statefulsets, daemonsets]
     verbs: [list, watch]

@@ -68,8 +68,8 @@ type Expose struct {
 	// +optional
 	APIService *Endpoint `json:"api_service,omitempty"`
 
-	// security serves logins. Whoever reaches it can also register an account, so restrict
-	// who can reach this host.
+	// security serves logins. Whoever reaches it can register an account, and with that deploy
+	// wherever an agent may, so restrict who can reach this host.
 	// +optional
 	Security *Endpoint `json:"security,omitempty"`
 

@@ -93,6 +93,7 @@ type KlovercloudCDSpec struct {
 // +kubebuilder:validation:XValidation:rule="(has(self.user_name) && size(self.user_name) > 0) != has(self.user_name_secret_ref)",message="set either user_name or user_name_secret_ref"
 // +kubebuilder:validation:XValidation:rule="(has(self.password) && size(self.password) > 0) != has(self.password_secret_ref)",message="set either password or password_secret_ref"
 // +kubebuilder:validation:XValidation:rule="!has(self.options) || !has(self.server_port) || !self.server_port.contains('/')",message="server_port already carries options"
+// +kubebuilder:validation:XValidation:rule="!has(oldSelf.database_prefix) || has(self.database_prefix)",message="database_prefix cannot be removed, which would leave the data behind"
 type Database struct {
 	// type is MONGO, the only database that the platform supports.
 	// +kubebuilder:validation:Enum=MONGO;""
@@ -293,6 +294,11 @@ type RemoteAgent struct {
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 	Name string `json:"name"`
+
+	// url is where the agent reaches api-service. Defaults to the host in expose.api_service,
+	// or else to the Service, which only an agent in this cluster can reach.
+	// +optional
+	URL URL `json:"url,omitempty"`
 
 	// token_lifetime_days is how long a token is valid. The Secret gets a new one after half
 	// of that time. Defaults to 365.

@@ -192,8 +192,8 @@ type Agent struct {
 	TerminalAPIVersion string `json:"terminal_api_version,omitempty"`
 
 	// deploy_namespaces are where pipelines may deploy, or "*" for everywhere. The operator's
-	// chart must grant all but the object's own. An ExternalAgent defaults to its own namespace.
-	// A KlovercloudCD defaults to none, because its own holds the platform's keys.
+	// chart must grant all but the object's own. Defaults to none, because whoever deploys into a
+	// namespace can read its Secrets.
 	// +kubebuilder:validation:MaxItems=256
 	// +kubebuilder:validation:items:MaxLength=63
 	// +kubebuilder:validation:items:Pattern=`^(\*|[a-z0-9]([-a-z0-9]*[a-z0-9])?)$`

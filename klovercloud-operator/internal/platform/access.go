@@ -103,8 +103,8 @@ func (p Policy) check(owner Owner, right right) error {
 }
 
 // askForAgent adds the rights that an agent's settings call for.
-func (l *Layout) askForAgent(component string, agent *v1alpha1.Agent, namespaces []string) {
-	for _, namespace := range namespaces {
+func (l *Layout) askForAgent(component string, agent *v1alpha1.Agent) {
+	for _, namespace := range agent.DeployNamespaces {
 		asked := right{component: component, role: deployerRole, namespace: namespace, field: "spec.agent.deploy_namespaces"}
 		l.rights = append(l.rights, asked)
 		if l.has(Terminal) {

@@ -31,11 +31,7 @@ func NewSpoke(external *v1alpha1.ExternalAgent) *Spoke {
 	s.add(&externalAgentComponent, spec.Settings, spec.Agent.Workload)
 	// The agent listens on a port that changes workloads for anyone who asks.
 	s.shield(nil, unpublished)
-	namespaces := spec.Agent.DeployNamespaces
-	if len(namespaces) == 0 {
-		namespaces = []string{external.Namespace}
-	}
-	s.askForAgent(ExternalAgent, s.agent, namespaces)
+	s.askForAgent(ExternalAgent, s.agent)
 	return s
 }
 

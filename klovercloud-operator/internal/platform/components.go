@@ -173,7 +173,6 @@ var installComponents = []Component{
 				"RESOURCES":                     "user,pipeline,process,company,repository,application,role,permission",
 				"PERMISSIONS":                   "CREATE,READ,UPDATE,DELETE",
 				"APPLICATION_CREATION_ENABLED":  "true",
-				adminEmailVar:                   spec.User.Email,
 				adminPasswordVar:                c.AdminPassword,
 				"USER_FIRST_NAME":               cmp.Or(spec.User.FirstName, "Platform"),
 				"USER_LAST_NAME":                cmp.Or(spec.User.LastName, "Administrator"),

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quintet-operators/quintet/klovercloud-operator/api/v1alpha1"
 	"github.com/quintet-operators/quintet/klovercloud-operator/internal/keys"
@@ -38,12 +39,14 @@ type Credentials struct {
 	// AdminSecret holds the generated password. It is nil if the spec gives one.
 	AdminSecret *corev1.Secret
 	// RemoteSecrets are for carrying to other clusters, and RemoteAgents describes them.
-	RemoteSecrets []*corev1.Secret
+	RemoteSecrets []client.Object
 	RemoteAgents  []v1alpha1.RemoteAgentStatus
 	// Renewal is when the first token is due to be replaced.
 	Renewal time.Time
 	// Ignored explains each given password or token that has no effect.
 	Ignored []string
+
+	seeded bool
 }
 
 // Stored is what earlier passes left in the cluster.
@@ -53,13 +56,16 @@ type Stored struct {
 	KeysCreated time.Time
 	// AdminSecret is nil if there is none.
 	AdminSecret *corev1.Secret
-	// SeededPassword is what the administrator was created with. It is empty until then.
-	SeededPassword string
+	// LastPassword is the administrator's password that security was last given, if any.
+	LastPassword string
+	// Seeded is set once the administrator has been created with that.
+	Seeded bool
 }
 
-// KeysSecret returns the Secret that stores ring. No Pod reads it.
+// KeysSecret returns the Secret that stores ring. No Pod reads it. It has no owner reference,
+// for which the garbage collector would delete it as soon as it is restored from a backup.
 func (i *Install) KeysSecret(ring keys.Ring) *corev1.Secret {
-	return &corev1.Secret{ObjectMeta: i.Owner.child("keys"), Data: ring.Data()}
+	return &corev1.Secret{ObjectMeta: i.Owner.marked(i.Owner.Namespace, i.KeysSecretName()), Data: ring.Data()}
 }
 
 // KeysSecretName returns the name of that Secret.
@@ -76,7 +82,7 @@ func (i *Install) GeneratesAdminPassword() bool {
 // Credentials resolves the spec's passwords, and mints the tokens that are current at now.
 func (i *Install) Credentials(secrets Secrets, stored Stored, now time.Time) (*Credentials, error) {
 	db, security := i.spec.DB, i.spec.Security
-	c := &Credentials{Keys: stored.Keys}
+	c := &Credentials{Keys: stored.Keys, seeded: stored.Seeded}
 	var userErr, passwordErr, mailErr error
 	c.DatabaseUser, userErr = secrets.credential("spec.db.user_name_secret_ref", db.UserName, db.UserNameSecretRef, "username")
 	c.DatabasePassword, passwordErr = secrets.credential("spec.db.password_secret_ref", db.Password, db.PasswordSecretRef, passwordKey)
@@ -89,21 +95,24 @@ func (i *Install) Credentials(secrets Secrets, stored Stored, now time.Time) (*C
 func (i *Install) resolveAdminPassword(c *Credentials, secrets Secrets, stored Stored) error {
 	user := i.spec.Security.User
 	wanted, err := secrets.credential("spec.security.user.password_secret_ref", user.Password, user.PasswordSecretRef, passwordKey)
-	if err != nil && stored.SeededPassword == "" {
+	if err != nil && stored.LastPassword == "" {
 		return err // Later the Secret has served its purpose, and may go.
 	}
 	if i.GeneratesAdminPassword() {
 		if stored.AdminSecret != nil {
 			wanted = trimFile(string(stored.AdminSecret.Data[passwordKey]))
 		}
-		wanted = cmp.Or(wanted, stored.SeededPassword, rand.Text())
+		wanted = cmp.Or(wanted, stored.LastPassword, rand.Text())
 		// It has no owner, because the account that it opens outlives the install, in the database.
 		c.AdminSecret = &corev1.Secret{
 			ObjectMeta: i.Owner.marked(i.Owner.Namespace, i.AdminSecretName()),
 			Data:       map[string][]byte{"email": []byte(user.Email), passwordKey: []byte(wanted)},
 		}
 	}
-	c.AdminPassword = cmp.Or(stored.SeededPassword, wanted)
+	c.AdminPassword = cmp.Or(wanted, stored.LastPassword)
+	if stored.Seeded {
+		c.AdminPassword = cmp.Or(stored.LastPassword, wanted)
+	}
 	if wanted != "" && wanted != c.AdminPassword {
 		c.Ignored = append(c.Ignored, "The administrator was created with another password, and the platform reads it only once: change it in the platform.")
 	}
@@ -136,7 +145,7 @@ func (i *Install) mintRemoteTokens(c *Credentials, stored Stored, now time.Time)
 		}
 		secret := &corev1.Secret{
 			ObjectMeta: i.Owner.child(remotePrefix + agent.Name),
-			Data:       map[string][]byte{tokenKey: []byte(token.Text), urlKey: []byte(i.URLs().APIService)},
+			Data:       map[string][]byte{tokenKey: []byte(token.Text), urlKey: []byte(cmp.Or(apiBase(string(agent.URL)), i.URLs().APIService))},
 		}
 		c.RemoteSecrets = append(c.RemoteSecrets, secret)
 		c.RemoteAgents = append(c.RemoteAgents, v1alpha1.RemoteAgentStatus{Name: agent.Name, Secret: secret.Name, Expires: metav1.NewTime(token.Expires)})

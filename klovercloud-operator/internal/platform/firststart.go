@@ -1,80 +1,87 @@
 package platform
 
 import (
+	"slices"
+	"strconv"
+
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// On security's Deployment. Should they be lost, the steps are taken again, which does no harm.
-const (
-	firstStartAnnotation = Domain + "first-start"
-	databaseAnnotation   = Domain + "database"
-)
-
-// FirstStartStep is how far security has come in filling an empty database.
+// security's first start fills an empty database, and nothing mends it afterwards if it goes wrong.
 //
-// The released security stores the administrator before the roles that it should have, which
-// leaves an account that can do nothing, for good. So it starts once with no administrator.
-// It also checks for the account and inserts it without a lock, so both steps run one Pod.
-type FirstStartStep string
-
-// The steps, in order.
+//   - The released program stores the administrator before the roles, which leaves an account that
+//     can do nothing. So a sidecar runs it without an administrator first, and the Pods of later
+//     starts are not told of one at all.
+//   - It asks integration-manager for the company once, as soon as it starts. The sidecar's time
+//     also lets the network plugin learn of the Pod, and admit that request.
+//   - It checks for the account and inserts it without a lock. So there is only one such Pod.
 const (
-	StepRoles         FirstStartStep = "roles"
-	StepAdministrator FirstStartStep = "administrator"
-	StepDone          FirstStartStep = "done"
+	// On security's Deployment, these name the database that it is filling, or has filled.
+	// Should they be lost, the first start is repeated, which changes nothing in a filled database.
+	seedingAnnotation = Domain + "seeding"
+	// This one is also on security's Secret, whose password the administrator was then given.
+	seededAnnotation = Domain + "seeded"
+
+	sidecarPort = 8081
+	// A program answers /health while it is still writing in the background.
+	settleSeconds = 3
 )
 
-// A Pod answers /health while it is still writing in the background.
-const firstStartSettleSeconds = 2
-
-// FirstStartStep returns the step to take, given security's Deployment, which may be nil, and
-// whether that has rolled out.
-func (i *Install) FirstStartStep(live *appsv1.Deployment, rolledOut bool) FirstStartStep {
-	if !i.startedOnThisDatabase(live) {
-		return StepRoles
-	}
-	finished := rolledOut && live.Status.AvailableReplicas > 0
-	switch step := FirstStartStep(live.Annotations[firstStartAnnotation]); {
-	case step == StepDone, step == StepAdministrator && finished:
-		return StepDone
-	case step == StepAdministrator, step == StepRoles && finished:
-		return StepAdministrator
-	default:
-		return StepRoles
-	}
+// Seeded reports whether the first start on the spec's database is over, given security's
+// Deployment, which may be nil, and whether that has rolled out.
+func (i *Install) Seeded(live *appsv1.Deployment, rolledOut bool) bool {
+	return live != nil && (live.Annotations[seededAnnotation] == i.databaseIdentity() ||
+		live.Annotations[seedingAnnotation] == i.databaseIdentity() && rolledOut && live.Status.AvailableReplicas > 0)
 }
 
-// FirstStartDone reports whether security's Deployment, which may be nil, is past all steps.
-func (i *Install) FirstStartDone(live *appsv1.Deployment) bool {
-	return i.FirstStartStep(live, false) == StepDone
-}
-
-func (i *Install) startedOnThisDatabase(live *appsv1.Deployment) bool {
-	return live != nil && live.Annotations[databaseAnnotation] == i.databaseIdentity()
-}
-
-// SeededPassword returns the administrator's password from security's Secret, which may be nil.
-func SeededPassword(secret *corev1.Secret) string {
-	if secret == nil {
-		return ""
-	}
-	return string(secret.Data[adminPasswordVar])
-}
-
-func (s FirstStartStep) adjustEnv(env vars) {
-	if s == StepRoles {
-		delete(env, adminEmailVar)
-	}
-}
-
-func (s FirstStartStep) adjustWorkload(workload *Workload, database string) {
-	deployment := workload.Deployment
-	deployment.Annotations[firstStartAnnotation], deployment.Annotations[databaseAnnotation] = string(s), database
-	if s == StepDone {
+// GuardFirstStart shuts everyone out of security unless its Deployment, which may be nil, runs on
+// a database that has its administrator. A visitor could otherwise register that address.
+func (i *Install) GuardFirstStart(live *appsv1.Deployment) {
+	if live != nil && live.Annotations[seededAnnotation] != "" {
 		return
 	}
-	workload.Unfinished = "is creating the " + string(s)
-	deployment.Spec.Replicas = new(min(workload.size(), 1))
-	deployment.Spec.MinReadySeconds = firstStartSettleSeconds
+	i.Routes = slices.DeleteFunc(i.Routes, func(route client.Object) bool { return route.GetLabels()[ComponentLabel] == Security })
+	i.admitOnlyCallers(Security)
+}
+
+// RecallPassword notes in stored the administrator's password that security's Secrets hold.
+func (i *Install) RecallPassword(stored *Stored, live *appsv1.Deployment, seeded bool, secrets []corev1.Secret) {
+	stored.Seeded = seeded
+	for _, secret := range secrets {
+		password := string(secret.Data[adminPasswordVar])
+		if secret.Annotations[seededAnnotation] == i.databaseIdentity() {
+			stored.LastPassword, stored.Seeded = password, true
+			return
+		}
+		if stored.LastPassword == "" || live != nil && secret.Name == SecretNameOf(live) {
+			stored.LastPassword = password
+		}
+	}
+}
+
+// seed turns security's workload into that of the first start.
+func seed(workload *Workload, email, database string) {
+	workload.Unfinished = "is creating the administrator"
+	deployment := workload.Deployment
+	deployment.Spec.Replicas, deployment.Spec.MinReadySeconds = new(min(workload.size(), 1)), settleSeconds
+	delete(deployment.Annotations, autoscaledAnnotation)
+
+	pod := &deployment.Spec.Template.Spec
+	sidecar := pod.Containers[0].DeepCopy()
+	sidecar.Name, sidecar.RestartPolicy = "roles", new(corev1.ContainerRestartPolicyAlways)
+	sidecar.Ports, sidecar.ReadinessProbe, sidecar.LivenessProbe = nil, nil, nil
+	sidecar.StartupProbe.InitialDelaySeconds, sidecar.StartupProbe.HTTPGet.Port = settleSeconds, intstr.FromInt32(sidecarPort)
+	setEnv(sidecar, portVar, strconv.Itoa(sidecarPort))
+	setEnv(sidecar, adminEmailVar, "")
+	setEnv(&pod.Containers[0], adminEmailVar, email)
+	pod.InitContainers = []corev1.Container{*sidecar}
+
+	deployment.Annotations[seedingAnnotation], deployment.Annotations[revisionAnnotation] = database, digest(deployment.Spec.Template)
+}
+
+func setEnv(container *corev1.Container, name, value string) {
+	container.Env = append(slices.DeleteFunc(container.Env, func(v corev1.EnvVar) bool { return v.Name == name }), literal(name, value))
 }

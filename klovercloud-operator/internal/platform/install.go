@@ -38,7 +38,6 @@ func NewInstall(cd *v1alpha1.KlovercloudCD) *Install {
 	if !spec.NetworkPolicy.Disabled {
 		i.shield(spec.NetworkPolicy.Clients, func(component string) bool { return i.endpoint(component) != nil })
 	}
-	i.secrets = []string{i.KeysSecretName()}
 	for _, agent := range spec.RemoteAgents {
 		i.secrets = append(i.secrets, i.Owner.ChildName(remotePrefix+agent.Name))
 	}
@@ -50,7 +49,7 @@ func NewInstall(cd *v1alpha1.KlovercloudCD) *Install {
 	for _, namespace := range spec.CoreEngine.InputNamespaces {
 		i.rights = append(i.rights, right{component: CoreEngine, role: buildInputsRole, namespace: string(namespace), field: "spec.core_engine.input_namespaces"})
 	}
-	i.askForAgent(Agent, &spec.Agent, spec.Agent.DeployNamespaces)
+	i.askForAgent(Agent, &spec.Agent)
 	return i
 }
 
@@ -61,24 +60,28 @@ func (i *Install) SecretNames() []string {
 		security.MailServerHostEmailSecretRef, i.spec.Agent.TokenSecretRef)
 }
 
-// Workloads renders the members, with security at this step of its first start.
-func (i *Install) Workloads(credentials *Credentials, secrets Secrets, step FirstStartStep) ([]Workload, error) {
-	workloads := make([]Workload, len(i.Members))
+// Workloads renders the members. Unless the database is seeded, security makes its first start.
+func (i *Install) Workloads(credentials *Credentials, secrets Secrets, seeded bool) ([]Workload, error) {
+	workloads, database := make([]Workload, len(i.Members)), i.databaseIdentity()
 	for index, member := range i.Members {
-		env, salt := i.env(member, credentials), credentials.Keys.Salt
-		switch member.Name {
-		case Security:
-			step.adjustEnv(env)
-		case Agent:
+		salt := credentials.Keys.Salt
+		if member.Name == Agent {
 			// It registers only when it starts, and a new database has not heard of it.
-			salt += i.databaseIdentity()
+			salt += database
 		}
-		workload, err := render(i.Owner, member, env, secrets, salt)
+		workload, err := render(i.Owner, member, i.env(member, credentials), secrets, salt)
 		if err != nil {
 			return nil, err
 		}
 		if member.Name == Security {
-			step.adjustWorkload(&workload, i.databaseIdentity())
+			if credentials.seeded {
+				workload.Secret.Annotations = map[string]string{seededAnnotation: database}
+			}
+			if seeded {
+				workload.Deployment.Annotations[seededAnnotation] = database
+			} else {
+				seed(&workload, i.spec.Security.User.Email, database)
+			}
 		}
 		workloads[index] = workload
 	}
@@ -155,6 +158,11 @@ func (i *Install) databaseIdentity() string { return i.DatabaseAddress() + "/" +
 // BuildNamespace returns the namespace in which builds run.
 func (i *Install) BuildNamespace() string {
 	return cmp.Or(string(i.spec.CoreEngine.BuildNamespace), i.Owner.OwnBuildNamespace())
+}
+
+// MayBuild reports whether the policy lets core-engine use the build namespace.
+func (i *Install) MayBuild(policy Policy) bool {
+	return slices.ContainsFunc(i.rights, func(r right) bool { return r.role == builderRole && policy.check(i.Owner, r) == nil })
 }
 
 // URLs returns the published addresses, or else those inside the cluster.

@@ -59,12 +59,11 @@ func (l *Layout) add(component *Component, common v1alpha1.Settings, own v1alpha
 
 // Wants reports whether an existing child in the owner's namespace still has a place in the layout.
 func (l *Layout) Wants(child client.Object) bool {
-	ofMember := slices.ContainsFunc(l.Members, func(m Member) bool { return l.Owner.ChildName(m.Name) == child.GetName() })
 	switch child.(type) {
 	case *appsv1.Deployment:
-		return ofMember
+		return l.has(child.GetLabels()[ComponentLabel])
 	case *corev1.Secret:
-		return ofMember || slices.Contains(l.secrets, child.GetName())
+		return l.has(child.GetLabels()[ComponentLabel]) || slices.Contains(l.secrets, child.GetName())
 	default:
 		return includes(l.Supporting, child) || includes(l.Routes, child)
 	}

@@ -53,6 +53,15 @@ func (l *Layout) shield(clients []networkingv1.NetworkPolicyPeer, published func
 	}
 }
 
+// admitOnlyCallers takes a member's audience out of its NetworkPolicy.
+func (l *Layout) admitOnlyCallers(component string) {
+	for _, obj := range l.Supporting {
+		if policy, ok := obj.(*networkingv1.NetworkPolicy); ok && policy.Labels[ComponentLabel] == component {
+			policy.Spec.Ingress[0].From = l.callers(component)
+		}
+	}
+}
+
 // callers includes the component itself, because an empty list would admit everyone.
 func (l *Layout) callers(component string) []networkingv1.NetworkPolicyPeer {
 	var peers []networkingv1.NetworkPolicyPeer

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -53,10 +54,12 @@ func OwnerOf(child metav1.Object) Owner {
 // String identifies the owner. It does not depend on the UID, which a restore changes.
 func (o Owner) String() string { return o.Kind + "/" + o.Namespace + "/" + o.Name }
 
-// Owns reports whether the child's labels, or else its controller, name the owner.
+// Owns reports whether the child's labels name the owner, or it has lost them but the operator wrote it.
 func (o Owner) Owns(child metav1.Object) bool {
-	controller := metav1.GetControllerOfNoCopy(child)
-	return OwnerOf(child).String() == o.String() || controller != nil && controller.Kind == o.Kind && controller.Name == o.Name
+	if named := OwnerOf(child); named.Kind != "" {
+		return named.String() == o.String()
+	}
+	return slices.ContainsFunc(child.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == Operator })
 }
 
 // OwnBuildNamespace returns the name of the namespace that the operator makes for an install's builds.

@@ -38,7 +38,7 @@ func workloads(g Gomega, cd *v1alpha1.KlovercloudCD) map[string]platform.Workloa
 	layout := platform.NewInstall(cd)
 	credentials, err := layout.Credentials(nil, platform.Stored{Keys: ring, KeysCreated: time.Unix(0, 0)}, time.Unix(1, 0))
 	g.Expect(err).NotTo(HaveOccurred())
-	list, err := layout.Workloads(credentials, nil, platform.StepDone)
+	list, err := layout.Workloads(credentials, nil, true)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(slices.IsSortedFunc(list, func(a, b platform.Workload) int { return a.Stage - b.Stage })).To(BeTrue())
 	byName := map[string]platform.Workload{}
@@ -88,7 +88,7 @@ agent: {pull_size: "7", light_house_enabled: "True", terminal_base_url: "http://
 `))
 	for component, variables := range map[string]string{
 		platform.Security: "MONGO_SERVER=host MONGO_PORT=1 MONGO_USERNAME=user MONGO_PASSWORD=secret USER_FIRST_NAME=F USER_LAST_NAME=L " +
-			"USER_EMAIL=e@example.com USER_PASSWORD=P USER_PHONE=2 COMPANY_NAME=C MAIL_SERVER_HOST_EMAIL=m@example.com " +
+			"USER_PASSWORD=P USER_PHONE=2 COMPANY_NAME=C MAIL_SERVER_HOST_EMAIL=m@example.com " +
 			"MAIL_SERVER_HOST_EMAIL_SECRET=M SMTP_HOST=smtp SMTP_PORT=3",
 		platform.IntegrationManager: "DEFAULT_PER_DAY_TOTAL_PROCESS=4 DEFAULT_NUMBER_OF_CONCURRENT_PROCESS=5 " +
 			"GITHUB_WEBHOOK_CONSUMING_URL=http://g BITBUCKET_WEBHOOK_CONSUMING_URL=http://b PIPELINE_PURGING=DISABLE",

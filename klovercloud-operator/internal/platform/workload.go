@@ -19,11 +19,12 @@ import (
 const (
 	// revisionAnnotation, on a Deployment, changes whenever its Pods must be replaced.
 	revisionAnnotation = Domain + "revision"
-	// inputsAnnotation, on a Pod, stands for what it depends on beside its own spec.
-	inputsAnnotation = Domain + "inputs"
+	// autoscaledAnnotation is on a Deployment whose number of Pods the operator does not set.
+	autoscaledAnnotation = Domain + "autoscaled"
 
 	containerPort = 8080
 	portName      = "http"
+	portVar       = "SERVER_PORT"
 	// The images set no user, and their programs need nothing of root's.
 	nonRootID = 65532
 )
@@ -34,6 +35,7 @@ type Workload struct {
 
 	Deployment *appsv1.Deployment
 	// Secret holds the confidential part of the environment. It is nil if there is none.
+	// Its name follows its content, so that a failed change does not reach the old Pods when they restart.
 	Secret *corev1.Secret
 	// Unfinished says what is left to do once the Deployment is ready, if anything is.
 	Unfinished string
@@ -42,6 +44,26 @@ type Workload struct {
 // Replaces reports whether applying the workload would start new Pods in place of those of live.
 func (w Workload) Replaces(live *appsv1.Deployment) bool {
 	return w.Deployment.Annotations[revisionAnnotation] != live.Annotations[revisionAnnotation]
+}
+
+// Upgrades reports whether the workload has another image than live.
+func (w Workload) Upgrades(live *appsv1.Deployment) bool {
+	return w.imageReference() != live.Spec.Template.Spec.Containers[0].Image
+}
+
+// ReleasesSize reports whether the workload leaves to an autoscaler a size that the operator set in live.
+func (w Workload) ReleasesSize(live *appsv1.Deployment) bool {
+	return w.Deployment.Spec.Replicas == nil && live.Annotations[autoscaledAnnotation] == ""
+}
+
+// SecretNameOf returns the name of the Secret that a Deployment's Pods read, if they read one.
+func SecretNameOf(deployment *appsv1.Deployment) string {
+	for _, source := range deployment.Spec.Template.Spec.Containers[0].EnvFrom {
+		if source.SecretRef != nil {
+			return source.SecretRef.Name
+		}
+	}
+	return ""
 }
 
 // render is the one place where a component becomes a Deployment. A change of salt, like one
@@ -57,10 +79,10 @@ func render(owner Owner, member Member, env vars, secrets Secrets, salt string) 
 	container.Env = plain
 	if len(confidential) > 0 {
 		workload.Secret = &corev1.Secret{ObjectMeta: owner.componentChild(member.Name), Data: confidential}
+		workload.Secret.Name += "-" + digest(salt, confidential)[:10]
 		container.EnvFrom = []corev1.EnvFromSource{{SecretRef: &corev1.SecretEnvSource{
 			LocalObjectReference: corev1.LocalObjectReference{Name: workload.Secret.Name},
 		}}}
-		template.Annotations = map[string]string{inputsAnnotation: digest(salt, confidential)}
 	}
 	workload.Deployment = &appsv1.Deployment{
 		ObjectMeta: owner.componentChild(member.Name),
@@ -76,7 +98,9 @@ func render(owner Owner, member Member, env vars, secrets Secrets, salt string) 
 		},
 	}
 	workload.Deployment.Annotations = map[string]string{revisionAnnotation: digest(template)}
-	if !member.Settings.Autoscaled {
+	if member.Settings.Autoscaled {
+		workload.Deployment.Annotations[autoscaledAnnotation] = "true"
+	} else {
 		workload.Deployment.Spec.Replicas = new(member.size())
 	}
 	return workload, nil
@@ -92,7 +116,7 @@ func (m Member) size() int32 {
 // environment lays the user's variables over the operator's, and splits off the confidential ones.
 func environment(member Member, env vars, secrets Secrets) ([]corev1.EnvVar, map[string][]byte, error) {
 	// In any other mode a component looks for a .env file, and without one reads no settings.
-	values := vars{"RUN_MODE": "PRODUCTION", "SERVER_PORT": strconv.Itoa(containerPort)}
+	values := vars{"RUN_MODE": "PRODUCTION", portVar: strconv.Itoa(containerPort)}
 	if member.usesKubernetes {
 		values["IS_K8"] = "True"
 	}
@@ -117,11 +141,15 @@ func environment(member Member, env vars, secrets Secrets) ([]corev1.EnvVar, map
 		if slices.Contains(hidden, name) {
 			confidential[name] = []byte(values[name])
 		} else {
-			// The kubelet would expand $(NAME), and turn $$ into $.
-			plain = append(plain, corev1.EnvVar{Name: name, Value: strings.ReplaceAll(values[name], "$", "$$")})
+			plain = append(plain, literal(name, values[name]))
 		}
 	}
 	return plain, confidential, nil
+}
+
+// literal keeps the kubelet from expanding $(NAME), and from turning $$ into $.
+func literal(name, value string) corev1.EnvVar {
+	return corev1.EnvVar{Name: name, Value: strings.ReplaceAll(value, "$", "$$")}
 }
 
 func podTemplate(owner Owner, member Member) corev1.PodTemplateSpec {

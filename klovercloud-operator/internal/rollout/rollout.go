@@ -4,6 +4,7 @@ package rollout
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -81,7 +82,7 @@ func obstacle(pod *corev1.Pod) string {
 			return "fits on no node: see kubectl describe pod/" + pod.Name
 		}
 	}
-	for _, container := range pod.Status.ContainerStatuses {
+	for _, container := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
 		waiting := cmp.Or(container.State.Waiting, &corev1.ContainerStateWaiting{}).Reason
 		switch {
 		case container.Ready:
@@ -90,7 +91,7 @@ func obstacle(pod *corev1.Pod) string {
 		case strings.HasSuffix(waiting, "Error"):
 			return "cannot start: see kubectl describe pod/" + pod.Name
 		case container.RestartCount > 0 && (container.Started == nil || !*container.Started):
-			return "keeps exiting: see kubectl logs --previous pod/" + pod.Name
+			return "keeps exiting: see kubectl logs --previous pod/" + pod.Name + " -c " + container.Name
 		}
 	}
 	return ""

@@ -38,7 +38,7 @@ func TestAPodsTroubleIsNamedInWordsThatDoNotFlicker(t *testing.T) {
 			State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: metav1.NewTime(now.Add(-age))}},
 		}
 	}
-	const pull, exits = "cannot pull i: check registry, version and image_pull_secrets", "keeps exiting: see kubectl logs --previous pod/p"
+	const pull, exits = "cannot pull i: check registry, version and image_pull_secrets", "keeps exiting: see kubectl logs --previous pod/p -c app"
 	for _, test := range []struct {
 		container corev1.ContainerStatus
 		want      rollout.State
@@ -52,6 +52,7 @@ func TestAPodsTroubleIsNamedInWordsThatDoNotFlicker(t *testing.T) {
 		{running(true, time.Second, 0), rollout.State{Message: "is rolling out", Probing: true}},
 		{running(true, time.Minute, 0), rollout.State{Message: "is running but fails its readiness probe", Unready: true}},
 	} {
+		test.container.Name = "app"
 		pod := corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: "p"}, Status: corev1.PodStatus{ContainerStatuses: []corev1.ContainerStatus{test.container}}}
 		NewWithT(t).Expect(rollout.Judge(deployment(appsv1.DeploymentStatus{}), []corev1.Pod{pod}, now)).To(Equal(test.want))
 	}

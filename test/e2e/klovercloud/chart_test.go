@@ -75,7 +75,7 @@ func TestComponentsGetTheGrantedRightsAndDeletionLeavesNothing(t *testing.T) {
 	g.Eventually(func() string {
 		return kubectl(t, "get", "--all-namespaces", "--output=name", "--selector=klovercloud.quintet.dev/owner-namespace="+namespace,
 			"namespaces,clusterrolebindings,rolebindings,deployments,pods,services,serviceaccounts,networkpolicies,secrets")
-	}).Should(Equal("secret/cd-admin\n"))
+	}).Should(Equal("secret/cd-admin\nsecret/cd-keys\n"))
 }
 
 func TestTroubleOnARealNodeIsNamedAndContained(t *testing.T) {

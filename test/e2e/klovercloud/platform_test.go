@@ -189,7 +189,7 @@ func (h hub) externalAgentRegistersAndDeploys(t *testing.T) {
 apiVersion: base.cd.klovercloud.com/v1alpha1
 kind: ExternalAgent
 metadata: {name: edge, namespace: %[1]s}
-spec: {registry: platform.test, version: %[4]q, agent: {token_secret_ref: {name: hub}}}
+spec: {registry: platform.test, version: %[4]q, agent: {token_secret_ref: {name: hub}, deploy_namespaces: [%[1]s]}}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -204,11 +204,13 @@ spec:
 	awaitReady(t, &v1alpha1.ExternalAgent{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "edge"}})
 	h.agentIsRegistered(t, "edge")
 
-	// This is how core-engine queues the step that follows a build.
-	job := fmt.Sprintf(`{"events": [{
-		"process_id": "1", "step": "deploy", "step_type": "DEPLOY", "status": "queued", "trigger": "AUTO", "agent": "edge",
-		"pipeline": {"process_id": "1", "_metadata": {"company_id": "1"}, "steps": [{"name": "deploy", "type": "DEPLOY", "descriptors": [],
-			"params": {"type": "deployment", "name": "app", "namespace": %q, "images": "app:2"}}]}}]}`, namespace)
+	// This is a pipeline after its build. A job that is due is "paused" in the release, and "queued" later.
+	step := fmt.Sprintf(`"type": "DEPLOY", "descriptors": [], "params": {"type": "deployment", "name": "app", "namespace": %q, "images": "app:2"}`, namespace)
+	job := fmt.Sprintf(`{"events": [
+		{"process_id": "1", "step": "build", "step_type": "BUILD", "status": "completed",
+			"pipeline": {"process_id": "1", "_metadata": {"company_id": "1"}, "steps": [{"name": "a", %[1]s}, {"name": "b", %[1]s}]}},
+		{"process_id": "1", "step": "a", "step_type": "DEPLOY", "status": "paused", "trigger": "AUTO", "agent": "edge"},
+		{"process_id": "1", "step": "b", "step_type": "DEPLOY", "status": "queued", "trigger": "AUTO", "agent": "edge"}]}`, step)
 	g.Expect(h.call(g, t, "event-bank", "POST /process_life_cycle_events", job, nil)).To(Equal(http.StatusOK))
 	g.Eventually(func() string {
 		return kubectl(t, "get", "deployment/app", "--namespace", namespace, "--output=jsonpath={.spec.template.spec.containers[0].image}")

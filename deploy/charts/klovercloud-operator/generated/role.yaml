@@ -8,7 +8,9 @@ rules:
   - ""
   resources:
   - configmaps
+  - limitranges
   - persistentvolumeclaims
+  - resourcequotas
   verbs:
   - list
 - apiGroups:
@@ -80,6 +82,12 @@ rules:
   verbs:
   - patch
 - apiGroups:
+  - batch
+  resources:
+  - cronjobs
+  verbs:
+  - list
+- apiGroups:
   - events.k8s.io
   resources:
   - events
@@ -121,13 +129,3 @@ rules:
   - list
   - patch
   - watch
-- apiGroups:
-  - tekton.dev
-  resources:
-  - pipelineresources
-  - pipelineruns
-  - pipelines
-  - taskruns
-  - tasks
-  verbs:
-  - list

@@ -7,3 +7,5 @@ metadata:
 spec:
   agent:
     token_secret_ref: {name: hub}
+    # This needs grants.klovercloud.namespaces: [apps] in that cluster's chart.
+    deploy_namespaces: [apps]

@@ -21,14 +21,15 @@ spec:
   remote_agents:
     - name: production
   expose:
-    ingress: {class_name: nginx}
+    # Whoever reaches security can register an account, and with that deploy.
+    # So this ingress controller must be reachable from your own network only.
+    ingress: {class_name: internal}
     api_service: {host: api.cd.example.com, tls_secret_name: cd-tls}
-    # Whoever reaches this host can register an account.
     security: {host: login.cd.example.com, tls_secret_name: cd-tls}
   network_policy:
     clients:
       - namespaceSelector:
-          matchLabels: {kubernetes.io/metadata.name: ingress-nginx}
+          matchLabels: {kubernetes.io/metadata.name: ingress-internal}
 ---
 apiVersion: base.cd.klovercloud.com/v1alpha1
 kind: Console
@@ -38,6 +39,6 @@ metadata:
 spec:
   install_ref: {name: hub}
   expose:
-    ingress: {class_name: nginx}
+    ingress: {class_name: internal}
     host: cd.example.com
     tls_secret_name: cd-tls

@@ -68,8 +68,8 @@ spec:
                   deploy_namespaces:
                     description: |-
                       deploy_namespaces are where pipelines may deploy, or "*" for everywhere. The operator's
-                      chart must grant all but the object's own. An ExternalAgent defaults to its own namespace.
-                      A KlovercloudCD defaults to none, because its own holds the platform's keys.
+                      chart must grant all but the object's own. Defaults to none, because whoever deploys into a
+                      namespace can read its Secrets.
                     items:
                       maxLength: 63
                       pattern: ^(\*|[a-z0-9]([-a-z0-9]*[a-z0-9])?)$

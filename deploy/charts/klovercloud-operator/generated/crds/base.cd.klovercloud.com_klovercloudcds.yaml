@@ -73,8 +73,8 @@ spec:
                   deploy_namespaces:
                     description: |-
                       deploy_namespaces are where pipelines may deploy, or "*" for everywhere. The operator's
-                      chart must grant all but the object's own. An ExternalAgent defaults to its own namespace.
-                      A KlovercloudCD defaults to none, because its own holds the platform's keys.
+                      chart must grant all but the object's own. Defaults to none, because whoever deploys into a
+                      namespace can read its Secrets.
                     items:
                       maxLength: 63
                       pattern: ^(\*|[a-z0-9]([-a-z0-9]*[a-z0-9])?)$
@@ -1383,6 +1383,9 @@ spec:
                   rule: (has(self.password) && size(self.password) > 0) != has(self.password_secret_ref)
                 - message: server_port already carries options
                   rule: '!has(self.options) || !has(self.server_port) || !self.server_port.contains(''/'')'
+                - message: database_prefix cannot be removed, which would leave the
+                    data behind
+                  rule: '!has(oldSelf.database_prefix) || has(self.database_prefix)'
               env:
                 description: env adds environment variables, or replaces those that
                   the operator sets.
@@ -1866,8 +1869,8 @@ spec:
                     type: object
                   security:
                     description: |-
-                      security serves logins. Whoever reaches it can also register an account, so restrict
-                      who can reach this host.
+                      security serves logins. Whoever reaches it can register an account, and with that deploy
+                      wherever an agent may, so restrict who can reach this host.
                     properties:
                       host:
                         description: host is the DNS name at which the component is
@@ -3317,6 +3320,13 @@ spec:
                       maximum: 3650
                       minimum: 1
                       type: integer
+                    url:
+                      description: |-
+                        url is where the agent reaches api-service. Defaults to the host in expose.api_service,
+                        or else to the Service, which only an agent in this cluster can reach.
+                      maxLength: 2048
+                      pattern: ^(https?://[^\s/?#@&\\]+[^\s?#@&\\]*)?$
+                      type: string
                   required:
                   - name
                   type: object
