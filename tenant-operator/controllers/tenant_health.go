@@ -120,6 +120,9 @@ func (p *tenantPass) syncWorkers(ctx context.Context, api *tenantapi.Connection)
 	}
 	if published, _ := p.Published(); published != p.Endpoints.API || p.Endpoints.Tunnel.Host == "" || version == "" {
 		// Nodes are sent to a new endpoint only once it serves. A revocation cannot wait for that.
+		if !installed {
+			return nil
+		}
 		return setup.SyncTokens(ctx, tenant)
 	}
 	if err := p.applySecret(ctx, setup.HostSecret()); err != nil {
