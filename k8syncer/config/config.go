@@ -29,7 +29,7 @@ type Sync struct {
 	State    State `yaml:"state"`
 }
 
-// Wildcard, as a kind or group, stands for all of them.
+// Wildcard stands for all kinds, or all groups.
 const Wildcard = "*"
 
 // Resource selects objects.
