@@ -21,8 +21,9 @@ import (
 )
 
 const (
-	// Address is where the git server listens, and Password is what it wants for a push.
-	Address  = sandbox.NodeIP + ":8418"
+	// Address is where the git server listens.
+	Address = sandbox.NodeIP + ":8418"
+	// Password is what it wants for a push.
 	Password = "sandbox-only"
 )
 
