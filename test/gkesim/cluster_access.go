@@ -1,3 +1,4 @@
+//nolint:staticcheck // GKE still takes and reports its deprecated fields.
 package gkesim
 
 import (

@@ -11,6 +11,8 @@ import (
 	"context"
 	"crypto/tls"
 	"fmt"
+	"log"
+	"log/slog"
 	"net"
 	"net/http"
 	"net/netip"
@@ -178,6 +180,7 @@ func serve(address string, ca *authority, handler http.Handler) (*http.Server, e
 		return nil, err
 	}
 	server := &http.Server{Addr: listener.Addr().String(), Handler: handler, ReadHeaderTimeout: time.Minute}
+	server.ErrorLog = quietLog()
 	if ca != nil {
 		ip := netip.MustParseAddrPort(server.Addr).Addr()
 		server.TLSConfig = &tls.Config{
@@ -189,3 +192,6 @@ func serve(address string, ca *authority, handler http.Handler) (*http.Server, e
 	go func() { _ = server.Serve(listener) }()
 	return server, nil
 }
+
+// quietLog takes a server's complaints about clients that hang up, which tests make them do.
+func quietLog() *log.Logger { return slog.NewLogLogger(slog.Default().Handler(), slog.LevelDebug) }

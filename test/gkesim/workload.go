@@ -50,7 +50,7 @@ func newWorkload(config *rest.Config) (*workload, error) {
 		proxy: &httputil.ReverseProxy{
 			Transport:     transport,
 			FlushInterval: -1,
-			ErrorLog:      slog.NewLogLogger(slog.Default().Handler(), slog.LevelDebug),
+			ErrorLog:      quietLog(),
 			Rewrite: func(r *httputil.ProxyRequest) {
 				r.SetURL(target)
 				r.Out.Header.Del("Authorization")

@@ -109,9 +109,9 @@ func (r *run) provision() {
 	for i := range finishes {
 		finishes[i] = r.sim.Inject(gkesim.Fault{Method: "CreateCluster", Times: 1, Effect: gkesim.Hold})
 	}
-	clusters := r.createAllButControlPlanes(extraSpec)
+	r.createAll(extraSpec)
 	r.Eventually(networks.count).Should(Equal(r.size))
-	r.createControlPlanes(clusters)
+	r.each(func(i int) error { return r.initialize(nameOf(i), "infrastructureProvisioned") })
 	r.Eventually(func() int { return len(r.sim.Calls(project).Of("CreateCluster")) }).Should(BeNumerically(">=", r.size))
 
 	// The first window lets the reads that follow each creation pass.

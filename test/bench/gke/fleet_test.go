@@ -78,30 +78,33 @@ func (f *fleet) create(kind string, meta metav1.ObjectMeta, spec map[string]any)
 	return f.cluster.Client.Create(f.b.Context(), object)
 }
 
-// createAllButControlPlanes returns the Clusters. They use the project's default network.
-func (f *fleet) createAllButControlPlanes(extraSpec map[string]any) []*clusterv1.Cluster {
-	clusters := make([]*clusterv1.Cluster, f.size)
+// createAll makes every cluster's objects, in the order that spares CAPG retries.
+func (f *fleet) createAll(extraSpec map[string]any) {
 	f.each(func(i int) error {
 		name := nameOf(i)
-		clusters[i] = &clusterv1.Cluster{
+		cluster := &clusterv1.Cluster{
 			ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name},
 			Spec: clusterv1.ClusterSpec{
 				InfrastructureRef: reference("GCPManagedCluster", name), ControlPlaneRef: reference("GCPManagedControlPlane", name),
 			},
 		}
-		if err := f.cluster.Client.Create(f.b.Context(), clusters[i]); err != nil {
+		if err := f.cluster.Client.Create(f.b.Context(), cluster); err != nil {
 			return err
 		}
 		for p := range poolsPerCluster {
-			if err := f.createPool(i, fmt.Sprintf("%s-pool%d", name, p), clusters[i]); err != nil {
+			if err := f.createPool(i, fmt.Sprintf("%s-pool%d", name, p), cluster); err != nil {
 				return err
 			}
 		}
+		err := f.create("GCPManagedControlPlane", metadata(i, name, "Cluster", cluster),
+			map[string]any{"project": project, "location": regionOf(i), "clusterName": name, "releaseChannel": "regular"})
+		if err != nil {
+			return err
+		}
 		spec := map[string]any{"project": project, "region": regionOf(i), "network": map[string]any{"name": "default"}}
 		maps.Copy(spec, extraSpec)
-		return f.create("GCPManagedCluster", metadata(i, name, "Cluster", clusters[i]), spec)
+		return f.create("GCPManagedCluster", metadata(i, name, "Cluster", cluster), spec)
 	})
-	return clusters
 }
 
 func (f *fleet) createPool(i int, name string, cluster *clusterv1.Cluster) error {
@@ -117,16 +120,6 @@ func (f *fleet) createPool(i int, name string, cluster *clusterv1.Cluster) error
 	}
 	return f.create("GCPManagedMachinePool", metadata(i, name, "MachinePool", pool),
 		map[string]any{"scaling": map[string]any{"enableAutoscaling": false}})
-}
-
-func (f *fleet) createControlPlanes(clusters []*clusterv1.Cluster) {
-	f.each(func(i int) error {
-		if err := f.initialize(nameOf(i), "infrastructureProvisioned"); err != nil {
-			return err
-		}
-		return f.create("GCPManagedControlPlane", metadata(i, nameOf(i), "Cluster", clusters[i]),
-			map[string]any{"project": project, "location": regionOf(i), "clusterName": nameOf(i), "releaseChannel": "regular"})
-	})
 }
 
 // initialize reports a stage in a Cluster's status.
