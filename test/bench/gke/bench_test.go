@@ -26,6 +26,8 @@ import (
 const (
 	// driftInterval is both providers' --sync-period. Calls at rest are counted over two of them.
 	driftInterval = 30 * time.Second
+	// operationTime is long enough for CAPG to see its own updates running, and so to wait, as it would with GKE.
+	operationTime = 8 * time.Second
 	// pollWindow is how long every creation runs at least, while polling is counted.
 	pollWindow = 5 * time.Second
 	// finishEvery is the time between the ends of two clusters' creation.
@@ -91,7 +93,7 @@ func newRun(b *testing.B, provider string, size int) *run {
 func (r *run) start() (extraSpec map[string]any) {
 	r.cluster = management.Start(r.b)
 	r.Expect(clusterapi.InstallCRDs(r.cluster.Config)).To(Succeed())
-	sim, access := management.StartSimulator(r.b, gkesim.Options{})
+	sim, access := management.StartSimulator(r.b, gkesim.Options{OperationTime: operationTime})
 	r.sim = sim
 	if r.provider == ours {
 		r.process = r.cluster.StartOperator(access, "--set", "syncPeriod="+driftInterval.String())
@@ -112,7 +114,7 @@ func (r *run) provision() {
 	r.createAll(extraSpec)
 	r.Eventually(networks.count).Should(Equal(r.size))
 	r.each(func(i int) error { return r.initialize(nameOf(i), "infrastructureProvisioned") })
-	r.Eventually(func() int { return len(r.sim.Calls(project).Of("CreateCluster")) }).Should(BeNumerically(">=", r.size))
+	r.Eventually(r.countCreations).Should(Equal(r.size))
 
 	// The first window lets the reads that follow each creation pass.
 	time.Sleep(pollWindow)
@@ -125,6 +127,25 @@ func (r *run) provision() {
 	r.measureDelays(controlPlanes.all())
 	r.each(func(i int) error { return r.initialize(nameOf(i), "controlPlaneInitialized") })
 	r.Eventually(pools.count).Should(Equal(r.size * poolsPerCluster))
+	r.b.Logf("%s provisioned %d clusters, %.0f s into the benchmark", r.provider, r.size, r.b.Elapsed().Seconds())
+}
+
+// countCreations also prods CAPG for the clusters that it has yet to create. It pairs a cluster's pools
+// with their MachinePools by the order of two unordered lists, and backs off each time they differ.
+func (r *run) countCreations() int {
+	created := map[string]bool{}
+	for _, cluster := range r.sim.Clusters(project) {
+		created[cluster.GetName()] = true
+	}
+	if r.provider == capg {
+		r.each(func(i int) error {
+			if created[nameOf(i)] {
+				return nil
+			}
+			return r.touchControlPlane(nameOf(i))
+		})
+	}
+	return len(created)
 }
 
 // measureDelays times each cluster from the end of its creation to its control plane's being ready.

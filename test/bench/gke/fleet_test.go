@@ -129,6 +129,15 @@ func (f *fleet) initialize(name, stage string) error {
 	return f.cluster.Client.Status().Patch(f.b.Context(), cluster, client.RawPatch(types.MergePatchType, patch))
 }
 
+func (f *fleet) touchControlPlane(name string) error {
+	object := &metav1.PartialObjectMetadata{
+		TypeMeta:   metav1.TypeMeta{APIVersion: group + "/v1beta1", Kind: "GCPManagedControlPlane"},
+		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name},
+	}
+	patch := fmt.Appendf(nil, `{"metadata": {"annotations": {"touched": "%d"}}}`, time.Now().UnixNano())
+	return f.cluster.Client.Patch(f.b.Context(), object, client.RawPatch(types.MergePatchType, patch))
+}
+
 // readiness is when each object of a kind first had status.ready.
 type readiness struct {
 	mu    sync.Mutex
