@@ -56,7 +56,7 @@ spec:
   template:
     metadata:
       labels:
-        {{- merge (dict "app.kubernetes.io/component" "release-hooks") (include "library.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
+        {{- merge (dict "app.kubernetes.io/component" "release-hooks") (include "library.labels" . | fromYaml) (.Values.podLabels | default dict) | toYaml | nindent 8 }}
     spec:
       serviceAccountName: {{ $name }}
       restartPolicy: OnFailure

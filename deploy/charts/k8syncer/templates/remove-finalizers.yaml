@@ -44,7 +44,7 @@ metadata: {{ merge (dict "annotations" (dict "helm.sh/hook-weight" "1")) $local 
 spec:
   template:
     metadata:
-      labels: {{ merge (dict "app.kubernetes.io/component" "remove-finalizers") $labels .Values.podLabels | toJson }}
+      labels: {{ merge (dict "app.kubernetes.io/component" "remove-finalizers") $labels (.Values.podLabels | default dict) | toJson }}
     spec:
       serviceAccountName: {{ $name }}
       restartPolicy: OnFailure

@@ -1,5 +1,5 @@
 {{- $roles := .Files.Get "component-roles.yaml" | fromYaml }}
-{{- $_ := set $roles "deployer" (concat $roles.deployer .Values.extraDeployRules) }}
+{{- $_ := set $roles "deployer" (concat $roles.deployer (.Values.extraDeployRules | default list)) }}
 {{- $names := list }}
 {{- range $role, $rules := $roles }}
 {{- $name := printf "%s-%s" (include "library.clusterName" $) $role }}

@@ -27,10 +27,8 @@ capabilities:
 {{/* The operator, with its metrics and policies. Takes .root, and optionally .args, .env, .volumes, .volumeMounts and .podAnnotations. */}}
 {{- define "library.deployment" }}
 {{- $values := .root.Values }}
-{{- if $values.metrics }}
 {{- include "library.metrics" .root }}
 {{- include "library.policies" .root }}
-{{- end }}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -69,7 +67,7 @@ spec:
           args:
             - --leader-elect
             - --leader-elect-resource-name={{ include "library.name" .root }}
-            {{- if ($values.metrics).secure }}
+            {{- if $values.metrics.secure }}
             - --metrics-secure
             {{- end }}
             - {{ print "--log-level=" $values.logLevel | quote }}
