@@ -378,7 +378,9 @@ func TestClientsMoveToANewEndpointAfterTheAPIServersHave(t *testing.T) {
 	r.await(ingress)
 	r.Expect(ingress.Spec.Rules).To(ConsistOf(HaveField("Host", "new.example.com")))
 
-	r.edit(tenant, func() { tenant.Spec.Service = v1alpha1.Service{Type: corev1.ServiceTypeClusterIP, Address: "third.example.com"} })
+	r.edit(tenant, func() {
+		tenant.Spec.Service = v1alpha1.Service{Type: corev1.ServiceTypeClusterIP, Address: "third.example.com"}
+	})
 	r.credentials(tenant)
 	r.await(ingress)
 	serving = r.certificate(r.secret(tenant, controlplane.APIServer).Data["apiserver.crt"])

@@ -19,7 +19,7 @@ import (
 	"github.com/quintet-operators/quintet/tenant-operator/internal/controlplane"
 )
 
-// TokensSecret, on the host, holds each token under its name and the whole command under <name>.command.
+// TokensSecret is on the host, and holds each token under its name and the whole command under <name>.command.
 // It exists for as long as the tenant may hold anything that Sync made.
 const TokensSecret = "join-tokens"
 
