@@ -29,6 +29,8 @@ import (
 func TestTenantsAreSpreadOverHealthyClustersWithRoom(t *testing.T) {
 	r, store := newRig(t), etcdtest.Start(t)
 	r.Expect(store.EnableAuth(t.Context())).To(Succeed())
+	// Those of an earlier run in this process. A Cluster that is being deleted takes no tenants.
+	r.Expect(k8s.DeleteAllOf(t.Context(), &v1alpha1.Cluster{})).To(Succeed())
 	broken := store.Config
 	broken.ClientCA = etcdtest.NewCA(t)
 	r.awaitReason(r.createCluster(r.name+"-broken", broken), v1alpha1.ReasonEtcdUntrusted)

@@ -85,6 +85,7 @@ func TestWhatIsChosenOnceCannotChange(t *testing.T) {
 	r := &rig{WithT: NewWithT(t), t: t, name: "unwatched"}
 	tenant := r.newTenant("", "{version: v1.33.4, etcdPrefix: /tenants/unwatched/0123456789abcdef}")
 	r.create(tenant)
+	defer r.delete(tenant)
 	tenant.Status.Version = "v1.33.4"
 	r.Expect(k8s.Status().Update(t.Context(), tenant)).To(Succeed())
 	for want, change := range map[string]func(*v1alpha1.TenantSpec){

@@ -55,6 +55,8 @@ workers: {konnectivity: {disabled: true}}`)
 	r.Expect(admin.Update(ctx, corefile)).To(Succeed())
 
 	scaled := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Name: "coredns", Namespace: "kube-system"}}
+	r.Expect(get("kube-system/coredns", scaled)).To(Succeed())
+	r.Expect(scaled.Spec.Replicas).To(HaveValue(BeEquivalentTo(2)))
 	r.Expect(admin.SubResource("scale").Patch(ctx, scaled, client.RawPatch(types.MergePatchType, []byte(`{"spec":{"replicas":5}}`)),
 		client.WithSubResourceBody(&autoscalingv1.Scale{}))).To(Succeed())
 

@@ -26,7 +26,7 @@ const (
 
 // In each add-on the workload comes first. If the tenant has its own by that name, nothing else is touched.
 
-func (s *Setup) coreDNS(replicas *int32) feature {
+func (s *Setup) coreDNS() feature {
 	workers, labels := s.Tenant.Spec.Workers, map[string]string{"k8s-app": "kube-dns"}
 	container := pod.Container(coreDNS, s.Tenant.Spec.Registry+"/coredns/coredns:"+CoreDNSVersion, "/coredns", "-conf", "/etc/coredns/Corefile")
 	pod.AllowLowPorts(&container)
@@ -58,7 +58,6 @@ func (s *Setup) coreDNS(replicas *int32) feature {
 		wanted: workers != nil && !workers.CoreDNS.Disabled,
 		objects: []client.Object{
 			&appsv1.Deployment{ObjectMeta: system(coreDNS), Spec: appsv1.DeploymentSpec{
-				Replicas: replicas,
 				Selector: &metav1.LabelSelector{MatchLabels: labels},
 				Template: corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: labels}, Spec: spec},
 			}},

@@ -2,7 +2,6 @@
 package workers
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/quintet-operators/quintet/shared"
@@ -47,14 +47,9 @@ func (s *Setup) Sync(ctx context.Context, tenant apply.Applier) error {
 	if err != nil {
 		return err
 	}
-	// The number of DNS Pods is the tenant's to choose.
-	dns := &appsv1.Deployment{ObjectMeta: system(coreDNS)}
-	if err := tenant.Client.Get(ctx, client.ObjectKeyFromObject(dns), dns); client.IgnoreNotFound(err) != nil {
-		return errors.Join(s.SyncTokens(ctx, tenant), err)
-	}
 	// One add-on's trouble must not keep a token from being revoked, or hold up another add-on.
 	failures := []error{s.SyncTokens(ctx, tenant)}
-	for _, f := range []feature{join, s.konnectivity(), s.kubeProxy(), s.coreDNS(cmp.Or(dns.Spec.Replicas, new(int32(2))))} {
+	for _, f := range []feature{join, s.konnectivity(), s.kubeProxy(), s.coreDNS()} {
 		sync := f.remove
 		if f.wanted {
 			sync = f.install
@@ -70,6 +65,12 @@ func (f feature) install(ctx context.Context, tenant apply.Applier) error {
 	for _, obj := range f.objects {
 		if _, err := tenant.Apply(ctx, obj); err != nil {
 			return err
+		}
+		// Replicas are not applied, so that the tenant can scale. A Deployment that was never edited gets two.
+		if _, scalable := obj.(*appsv1.Deployment); scalable && obj.GetGeneration() == 1 {
+			if err := tenant.Client.Patch(ctx, obj, client.RawPatch(types.MergePatchType, []byte(`{"spec":{"replicas":2}}`))); err != nil {
+				return err
+			}
 		}
 	}
 	for _, config := range f.defaults {
