@@ -114,7 +114,7 @@ func (r *run) provision() {
 	r.createAll(extraSpec)
 	r.Eventually(networks.count).Should(Equal(r.size))
 	r.each(func(i int) error { return r.initialize(nameOf(i), "infrastructureProvisioned") })
-	r.Eventually(r.countCreations).Should(Equal(r.size))
+	r.Eventually(r.countCreations).WithPolling(time.Second).Should(Equal(r.size))
 
 	// The first window lets the reads that follow each creation pass.
 	time.Sleep(pollWindow)

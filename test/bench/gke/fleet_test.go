@@ -11,6 +11,7 @@ import (
 
 	. "github.com/onsi/gomega"
 	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -26,7 +27,6 @@ import (
 
 const (
 	project         = "bench"
-	namespace       = "default"
 	poolsPerCluster = 3
 	group           = "infrastructure.cluster.x-k8s.io"
 )
@@ -61,7 +61,7 @@ func reference(kind, name string) clusterv1.ContractVersionedObjectReference {
 
 func metadata(i int, name, ownerKind string, owner client.Object) metav1.ObjectMeta {
 	return metav1.ObjectMeta{
-		Namespace: namespace, Name: name, Labels: map[string]string{clusterv1.ClusterNameLabel: nameOf(i)},
+		Namespace: nameOf(i), Name: name, Labels: map[string]string{clusterv1.ClusterNameLabel: nameOf(i)},
 		OwnerReferences: []metav1.OwnerReference{{
 			APIVersion: clusterv1.GroupVersion.String(), Kind: ownerKind, Name: owner.GetName(), UID: owner.GetUID(), Controller: new(true),
 		}},
@@ -81,9 +81,13 @@ func (f *fleet) create(kind string, meta metav1.ObjectMeta, spec map[string]any)
 // createAll makes every cluster's objects, in the order that spares CAPG retries.
 func (f *fleet) createAll(extraSpec map[string]any) {
 	f.each(func(i int) error {
+		// In a namespace with many pools, CAPG's two lists of them may never come in the same order.
 		name := nameOf(i)
+		if err := f.cluster.Client.Create(f.b.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}); err != nil {
+			return err
+		}
 		cluster := &clusterv1.Cluster{
-			ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name},
+			ObjectMeta: metav1.ObjectMeta{Namespace: name, Name: name},
 			Spec: clusterv1.ClusterSpec{
 				InfrastructureRef: reference("GCPManagedCluster", name), ControlPlaneRef: reference("GCPManagedControlPlane", name),
 			},
@@ -124,7 +128,7 @@ func (f *fleet) createPool(i int, name string, cluster *clusterv1.Cluster) error
 
 // initialize reports a stage in a Cluster's status.
 func (f *fleet) initialize(name, stage string) error {
-	cluster := &clusterv1.Cluster{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
+	cluster := &clusterv1.Cluster{ObjectMeta: metav1.ObjectMeta{Namespace: name, Name: name}}
 	patch := fmt.Appendf(nil, `{"status": {"initialization": {%q: true}}}`, stage)
 	return f.cluster.Client.Status().Patch(f.b.Context(), cluster, client.RawPatch(types.MergePatchType, patch))
 }
@@ -132,7 +136,7 @@ func (f *fleet) initialize(name, stage string) error {
 func (f *fleet) touchControlPlane(name string) error {
 	object := &metav1.PartialObjectMetadata{
 		TypeMeta:   metav1.TypeMeta{APIVersion: group + "/v1beta1", Kind: "GCPManagedControlPlane"},
-		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name},
+		ObjectMeta: metav1.ObjectMeta{Namespace: name, Name: name},
 	}
 	patch := fmt.Appendf(nil, `{"metadata": {"annotations": {"touched": "%d"}}}`, time.Now().UnixNano())
 	return f.cluster.Client.Patch(f.b.Context(), object, client.RawPatch(types.MergePatchType, patch))
@@ -155,7 +159,7 @@ func (f *fleet) watch(resource string) *readiness {
 		}
 	}
 	informer := dynamicinformer.NewFilteredDynamicInformer(dynamic.NewForConfigOrDie(f.cluster.Config),
-		schema.GroupVersionResource{Group: group, Version: "v1beta1", Resource: resource}, namespace, 0, nil, nil).Informer()
+		schema.GroupVersionResource{Group: group, Version: "v1beta1", Resource: resource}, metav1.NamespaceAll, 0, nil, nil).Informer()
 	_, err := informer.AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: note, UpdateFunc: func(_, object any) { note(object) }})
 	f.Expect(err).NotTo(HaveOccurred())
 	go informer.RunWithContext(f.b.Context())
