@@ -2,6 +2,7 @@ package controllers
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -39,6 +40,9 @@ func (p *pass) syncKubeconfigs(ctx context.Context, controlPlane *infrav1.GCPMan
 			return err
 		}
 		token, err := p.session.KubeconfigToken(ctx)
+		if errors.Is(err, google.ErrOwnTokenWithheld) {
+			return status.Stall(infrav1.ReasonCredentialsUnusable, "%w", err)
+		}
 		if err != nil {
 			return err
 		}

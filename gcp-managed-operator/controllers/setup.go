@@ -68,7 +68,7 @@ func NewOperator(version string) (*bootstrap.Operator, *cobra.Command) {
 	flags.DurationVar(&s.google.PollInterval, "operation-poll-interval", time.Second, "Time between two listings of a project's operations, while any is awaited.")
 	flags.Float64Var(&s.google.ProjectQPS, "project-qps", 25, "Calls a second to each Google API in each project, besides polling.")
 	flags.StringVar(&s.google.CredentialsFile, "credentials-file", "", "The operator's own Google credential file. Defaults to Application Default Credentials.")
-	flags.StringVar(&s.google.KubeconfigServiceAccount, "kubeconfig-service-account", "", "Service account whose token goes in kubeconfig Secrets, in place of the operator's own.")
+	flags.StringVar(&s.google.KubeconfigServiceAccount, "kubeconfig-service-account", "", "Service account whose token goes in the kubeconfig Secrets of clusters without credentialsRef, or self for the operator's own token.")
 	flags.StringVar(&s.google.Endpoints.Container, "container-endpoint", "", "https URL of the GKE API.")
 	flags.StringVar(&s.google.Endpoints.Compute, "compute-endpoint", "", "https URL of the Compute Engine API.")
 	flags.StringVar(&s.google.Endpoints.IAM, "iam-endpoint", "", "https URL of the IAM Credentials API.")

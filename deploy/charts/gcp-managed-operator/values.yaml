@@ -3,7 +3,8 @@ google:
   # credential file. Empty means ambient credentials, such as Workload Identity.
   credentialsSecret: ""
   # A service account that the operator's own credentials impersonate for the tokens in kubeconfig
-  # Secrets. Without one, whoever can read such a Secret holds the operator's own token.
+  # Secrets, or `self` to give the readers of those Secrets the operator's own token. Clusters without
+  # credentialsRef get no kubeconfig until this is set.
   kubeconfigServiceAccount: ""
   endpoints:
     # An https URL that replaces the GKE API's.

@@ -110,12 +110,24 @@ type Token struct {
 // ErrNoToken is in the chain of every error that comes from the credentials.
 var ErrNoToken = errors.New("getting a Google access token")
 
-// KubeconfigToken returns a token for a cluster's API server.
+// ErrOwnTokenWithheld says that nobody has chosen whose token goes in kubeconfig Secrets.
+var ErrOwnTokenWithheld = errors.New("the operator does not put its own Google token in a Secret unasked: " +
+	"set the chart's google.kubeconfigServiceAccount to a service account for kubeconfigs, or to " + Self)
+
+// Self, as the operator's KubeconfigServiceAccount, lets its own token into kubeconfig Secrets.
+const Self = "self"
+
+// KubeconfigToken returns a token for a cluster's API server. Whoever can read Secrets in the
+// cluster's namespace gets to hold it, with all of its rights in Google Cloud.
 func (s *Session) KubeconfigToken(ctx context.Context) (Token, error) {
-	if s.identity.KubeconfigServiceAccount != "" {
+	switch account := s.identity.KubeconfigServiceAccount; {
+	case account == "" && s.identity.Credentials == nil:
+		return Token{}, ErrOwnTokenWithheld
+	case account == "" || account == Self:
+		return s.ownToken.get(ctx)
+	default:
 		return s.impersonatedToken.get(ctx)
 	}
-	return s.ownToken.get(ctx)
 }
 
 // tokenCache replaces the auth library's, which keeps a token until its last minutes.

@@ -40,11 +40,15 @@ func SandboxSimulator(s *stage.Stage) Simulator {
 	}
 }
 
+// KubeconfigAccount is whose tokens go in kubeconfig Secrets.
+const KubeconfigAccount = "kubeconfig@gkesim.iam.gserviceaccount.com"
+
 // HelmArgs are the chart values that point the operator at the simulator.
 func (sim Simulator) HelmArgs() []string {
 	return []string{
 		"--set-file", "google.caBundle=" + sim.CAFile,
 		"--set", "google.credentialsSecret=" + simulator,
+		"--set", "google.kubeconfigServiceAccount=" + KubeconfigAccount,
 		"--set", "google.endpoints.container=" + sim.URL,
 		"--set", "google.endpoints.compute=" + sim.URL,
 		"--set", "google.endpoints.iam=" + sim.URL,

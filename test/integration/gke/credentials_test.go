@@ -15,6 +15,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/quintet-operators/quintet/gcp-managed-operator/api/v1beta1"
 	"github.com/quintet-operators/quintet/shared/operatortest"
@@ -43,7 +44,7 @@ func externalAccount(tokenURL, source string) []byte {
 func TestEachClusterActsAsItsOwnCredentialOfAnyType(t *testing.T) {
 	f := newFixture(t)
 	tokenFile := f.file([]byte("subject"))
-	f.start("--allowed-token-files=" + tokenFile)
+	f.start("--allowed-token-files="+tokenFile, "--kubeconfig-service-account=")
 	clusters := map[*fixture]string{}
 	for name, identity := range map[string]struct {
 		account string
@@ -70,6 +71,21 @@ func TestAmbientCredentialsCanKeepTheirTokenOutOfTheKubeconfig(t *testing.T) {
 	f := newFixture(t)
 	f.provision("--credentials-file=", "--kubeconfig-service-account="+tenantAccount)
 	f.Expect(f.calls()).To(HaveEach(HaveField("Principal", gkesim.AmbientAccount)))
+	f.Expect(f.tokenHolder()).To(Equal(tenantAccount))
+}
+
+func TestTheOperatorsOwnTokenIsNotHandedOutByDefault(t *testing.T) {
+	f := newFixture(t)
+	f.start("--kubeconfig-service-account=")
+	f.create()
+	f.reports(f.controlPlane, status.Stalled, infrav1.ReasonCredentialsUnusable, "google.kubeconfigServiceAccount")
+	var secrets corev1.SecretList
+	f.Expect(kube.List(f.t.Context(), &secrets, client.InNamespace(f.project))).To(Succeed())
+	f.Expect(secrets.Items).To(BeEmpty())
+
+	f.stop()
+	f.start("--kubeconfig-service-account=" + tenantAccount)
+	f.allReady()
 	f.Expect(f.tokenHolder()).To(Equal(tenantAccount))
 }
 

@@ -99,7 +99,7 @@ func (f *fixture) start(flags ...string) {
 	operator, command := controllers.NewOperator("test")
 	f.Expect(command.ParseFlags(append([]string{
 		"--namespace=" + f.project, "--metrics-bind-address=0", "--health-probe-bind-address=0",
-		"--operation-poll-interval=20ms", "--project-qps=1000",
+		"--operation-poll-interval=20ms", "--project-qps=1000", "--kubeconfig-service-account=self",
 		"--container-endpoint=" + f.sim.URL(), "--compute-endpoint=" + f.sim.URL(), "--iam-endpoint=" + f.sim.URL(), "--resource-manager-endpoint=" + f.sim.URL(),
 		"--google-ca-file=" + f.file(f.sim.CA()), "--credentials-file=" + f.file(f.sim.ServiceAccountKey(operatorAccount)),
 	}, flags...))).To(Succeed())
