@@ -71,9 +71,10 @@ func BenchmarkFleet(b *testing.B) {
 			running.stop()
 
 			plain := f.timeFirstPass(f.plainClient())
-			b.ReportMetric(firstPass.Seconds(), "first-pass-s")
-			b.ReportMetric(plain.Seconds(), "plain-client-s")
-			b.ReportMetric(firstPass.Seconds()/plain.Seconds(), "first-pass-ratio")
+			b.ReportMetric(firstPass.whole.Seconds(), "first-pass-s")
+			b.ReportMetric(plain.whole.Seconds(), "plain-client-s")
+			b.ReportMetric(firstPass.whole.Seconds()/plain.whole.Seconds(), "first-pass-ratio")
+			b.ReportMetric(firstPass.writing.Seconds()/plain.writing.Seconds(), "ratio-from-first-write")
 		})
 	}
 }
@@ -101,18 +102,17 @@ func (f *fleet) timeChanges() []time.Duration {
 // no reads and without decoding the replies.
 func (f *fleet) plainClient() func() {
 	const (
-		endpoints = "/apis/externaldns.k8s.io/v1alpha1/namespaces/default/dnsendpoints"
-		events    = "/apis/events.k8s.io/v1/namespaces/default/events"
-		hook      = `{"metadata": {"annotations": {"pre-drain.delete.hook.machine.cluster.x-k8s.io/plain-client": "plain-client"}}}`
+		events = "/apis/events.k8s.io/v1/namespaces/default/events"
+		hook   = `{"metadata": {"annotations": {"pre-drain.delete.hook.machine.cluster.x-k8s.io/plain-client": "plain-client"}}}`
 	)
 	ctx := f.b.Context()
-	endpoint, event := f.firstOf(endpoints), f.firstOf(events)
+	endpoint, event := f.firstOf(endpointsPath), f.firstOf(events)
 	return func() {
 		var writers errgroup.Group
 		writers.SetLimit(plainParallelism)
 		for i := range f.size {
 			writers.Go(func() error {
-				errs := []error{f.api.Post().AbsPath(endpoints).Body(endpoint).Do(ctx).Error(), f.api.Post().AbsPath(events).Body(event).Do(ctx).Error()}
+				errs := []error{f.api.Post().AbsPath(endpointsPath).Body(endpoint).Do(ctx).Error(), f.api.Post().AbsPath(events).Body(event).Do(ctx).Error()}
 				for j := range controlPlanes {
 					errs = append(errs, f.api.Patch(types.MergePatchType).AbsPath(machinesPath, machineName(i, j)).Body([]byte(hook)).Do(ctx).Error())
 				}

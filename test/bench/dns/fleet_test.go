@@ -32,7 +32,8 @@ const (
 	machineKeys  = "/registry/cluster.x-k8s.io/machines/default/"
 	endpointKeys = "/registry/externaldns.k8s.io/dnsendpoints/default/"
 
-	machinesPath = "/apis/cluster.x-k8s.io/v1beta2/namespaces/default/machines/"
+	endpointsPath = "/apis/externaldns.k8s.io/v1alpha1/namespaces/default/dnsendpoints"
+	machinesPath  = "/apis/cluster.x-k8s.io/v1beta2/namespaces/default/machines/"
 
 	// These stand for the values that differ between the copies of a template.
 	anyCluster, anyMachine, anyAddress = "any-cluster", "any-machine", "any-address"
@@ -118,6 +119,8 @@ func (f *fleet) seed() {
 		}
 		f.Expect(f.etcd.Txn(f.b.Context()).Then(puts...).Commit()).Error().NotTo(HaveOccurred())
 	}
+	// The API server sets up a kind's cache at its first use, and turns clients away for a second meanwhile.
+	f.Expect(f.api.Get().AbsPath(endpointsPath).Param("resourceVersion", "0").Do(f.b.Context()).Error()).To(Succeed())
 	// With this resource version, the answer comes from the API server's cache.
 	f.Eventually(func() error {
 		return f.api.Get().AbsPath(machinesPath+machineName(f.size-1, controlPlanes+workers-1)).Param("resourceVersion", "0").Do(f.b.Context()).Error()
@@ -194,15 +197,19 @@ func (f *fleet) watch(ctx context.Context) <-chan commit {
 }
 
 // timeFirstPass returns the time from the call of start until each Cluster has had four commits.
-func (f *fleet) timeFirstPass(start func()) time.Duration {
+func (f *fleet) timeFirstPass(start func()) pass {
 	ctx, cancel := context.WithTimeout(f.b.Context(), 20*time.Minute)
 	defer cancel()
 	commits, started := f.watch(ctx), time.Now()
 	start()
+	first := <-commits
 	var last commit
-	for range (controlPlanes + 1) * f.size {
+	for range (controlPlanes+1)*f.size - 1 {
 		last = <-commits
 	}
 	f.Expect(ctx.Err()).NotTo(HaveOccurred())
-	return last.at.Sub(started)
+	return pass{whole: last.at.Sub(started), writing: last.at.Sub(first.at)}
 }
+
+// pass is the time to the last commit, from the start and from the first commit.
+type pass struct{ whole, writing time.Duration }

@@ -133,7 +133,8 @@ func BenchmarkOneTenant(b *testing.B) {
 		before := hostWrites(b)
 		answered, ready := start(b, 1)
 		answers, readiness = append(answers, answered.Seconds()), append(readiness, ready.Seconds())
-		if run == runs-1 {
+		// In later runs, the removal of the previous tenant's namespace would count as writes.
+		if run == 0 {
 			// Start-up garbage is collected and returned within this time.
 			time.Sleep(30 * time.Second)
 			b.ReportMetric(memory(b, "RssAnon", processes("/run/tenant/files")...), "idle-anon-MiB")
