@@ -1,9 +1,6 @@
-// Package workspace_test holds what is true of all five operators: their charts, docs and CI.
 package workspace_test
 
 import (
-	"errors"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -15,7 +12,6 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/quintet-operators/quintet/shared/operatortest"
 	"github.com/quintet-operators/quintet/test/sandbox"
@@ -46,15 +42,9 @@ func (c chart) template(args ...string) (string, error) {
 func (c chart) render(args ...string) []unstructured.Unstructured {
 	text, err := c.template(args...)
 	c.Expect(err).NotTo(HaveOccurred())
-	var objects []unstructured.Unstructured
-	for decoder := yaml.NewYAMLToJSONDecoder(strings.NewReader(text)); ; {
-		var object unstructured.Unstructured
-		if err := decoder.Decode(&object.Object); errors.Is(err, io.EOF) {
-			return objects
-		} else if c.Expect(err).NotTo(HaveOccurred()) && object.Object != nil {
-			objects = append(objects, object)
-		}
-	}
+	objects, err := decode(text)
+	c.Expect(err).NotTo(HaveOccurred())
+	return objects
 }
 
 func ofKind[T any](c chart, objects []unstructured.Unstructured, kinds ...string) []T {
@@ -93,7 +83,7 @@ func TestTheCommonValuesReachThePod(t *testing.T) {
 		c.Expect(pod.NodeSelector).To(HaveKeyWithValue("pool", "system"))
 		c.Expect(pod.PriorityClassName).To(Equal("high"))
 		c.Expect(pod.Containers[0].Image).To(Equal("example.test/x@sha256:abc"))
-		c.Expect(pod.Containers[0].Args).To(ContainElements("--watch-label-selector=shard in (a, b)", "--concurrency=3", "--log-level=debug", "--text=a: #b"))
+		c.Expect(pod.Containers[0].Args).To(ContainElements("--leader-elect-resource-name="+c.operator, "--watch-label-selector=shard in (a, b)", "--concurrency=3", "--log-level=debug", "--text=a: #b"))
 		c.Expect(pod.Containers[0].Env).To(ContainElement(corev1.EnvVar{Name: "A", Value: "b"}))
 	})
 }
@@ -118,5 +108,42 @@ func TestEveryCRDIsRenderedAndOutlivesTheRelease(t *testing.T) {
 		for _, crd := range crds {
 			c.Expect(crd.GetAnnotations()).To(HaveKeyWithValue("helm.sh/resource-policy", "keep"))
 		}
+	})
+}
+
+func TestAnUnknownValueIsRefusedByName(t *testing.T) {
+	forEachChart(t, func(c chart) {
+		for value, name := range map[string]string{"replica=2": "replica", "image.repo=x": "repo", "replicas=two": "replicas", "image.tag=110": "tag", "logLevel=warn": "logLevel", "concurrency=0": "concurrency"} {
+			_, err := c.template("--set", value)
+			c.Expect(err).To(MatchError(MatchRegexp(`(?s)schema.*\b` + name + `\b`)))
+		}
+	})
+}
+
+func TestResourcesTakeAnyKeyAndTheGoMemoryLimitFollows(t *testing.T) {
+	forEachChart(t, func(c chart) {
+		container := c.operatorPod("--set", "resources.limits.cpu=1,resources.limits.memory=1Gi").Containers[0]
+		c.Expect(container.Env).To(ContainElement(And(HaveField("Name", "GOMEMLIMIT"), HaveField("ValueFrom.ResourceFieldRef.Resource", "limits.memory"))))
+	})
+}
+
+func TestTheOptionalObjectsAreRendered(t *testing.T) {
+	forEachChart(t, func(c chart) {
+		var kinds []string
+		for _, object := range c.render("--set", "replicas=2,metrics.serviceMonitor=true,metrics.prometheusRule=true") {
+			kinds = append(kinds, object.GetKind())
+			if object.GetKind() == "PrometheusRule" {
+				c.Expect(object.Object["spec"]).To(HaveKeyWithValue("groups", Not(BeEmpty())))
+			}
+		}
+		c.Expect(kinds).To(ContainElements("PodDisruptionBudget", "NetworkPolicy", "ServiceMonitor", "PrometheusRule"))
+	})
+}
+
+// A key with nothing after it is null in YAML.
+func TestEmptyKeysAreLikeTheDefaults(t *testing.T) {
+	forEachChart(t, func(c chart) {
+		c.Expect(c.operatorPod("--set", "extraArgs=null,extraEnv=null,extraVolumes=null,extraVolumeMounts=null,podLabels=null,podAnnotations=null,tolerations=null")).
+			To(Equal(c.operatorPod()))
 	})
 }
