@@ -16,7 +16,9 @@ export GOWORK := off
 # Property tests draw the same cases each time. RAPID_SEED=0 draws new ones.
 export RAPID_SEED ?= 1
 export RAPID_NOFAILFILE := true
-GO_BUILD := go build -ldflags='-s -w'
+# gRPC's trace page is the one user of html/template. With it the linker has to keep every
+# exported method, which makes a binary half as large again.
+GO_BUILD := go build -tags=grpcnotrace -ldflags='-s -w'
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:

@@ -5,8 +5,6 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
-	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/labels"
@@ -22,10 +20,6 @@ import (
 var version string
 
 func main() {
-	// The heap is nearly all cache, and the default would let it grow to twice that.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(25)
-	}
 	bootstrap.Run(newCommand())
 }
 

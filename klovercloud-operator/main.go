@@ -5,8 +5,6 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
-	"os"
-	"runtime/debug"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -21,11 +19,6 @@ import (
 var version string
 
 func main() {
-	// Nearly all of the heap is the cache, which the default setting would let take twice its size.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
-	}
-
 	var policy platform.Policy
 	var grants []string
 

@@ -57,7 +57,7 @@ func TestVersion(t *testing.T) {
 	var out bytes.Buffer
 	command.SetOut(&out)
 	g.Expect(command.Execute()).To(Succeed())
-	g.Expect(out.String()).To(Equal("sample 1.2.3\n"))
+	g.Expect(out.String()).To(Equal("sample version 1.2.3\n"))
 }
 
 func TestABadFlagIsNamed(t *testing.T) {

@@ -12,6 +12,8 @@ import (
 
 // Command returns the command that runs the operator, with the common flags.
 // Subcommands added to it inherit --kubeconfig and logging.
+//
+// Set none of cobra's templates on it: with text/template the linker has to keep every exported method.
 func (o *Operator) Command() *cobra.Command {
 	command := &cobra.Command{
 		Use:               o.Name,
@@ -26,7 +28,6 @@ func (o *Operator) Command() *cobra.Command {
 			return o.run(command.Context())
 		},
 	}
-	command.SetVersionTemplate("{{.Name}} {{.Version}}\n")
 
 	inherited := command.PersistentFlags()
 	inherited.StringVar(&o.Kubeconfig, "kubeconfig", o.Kubeconfig, "Path of a kubeconfig. Defaults to KUBECONFIG, ~/.kube/config, then the Pod's ServiceAccount.")

@@ -16,6 +16,7 @@ import (
 	"log/slog"
 	"math"
 	"net/http"
+	"os"
 	"runtime/debug"
 	"strings"
 	"time"
@@ -49,6 +50,8 @@ type Operator struct {
 	LeaderElection     LeaderElection
 	LogLevel           slog.Level
 	LogFormat          string
+	// GCPercent takes the place of GOGC, unless that is set.
+	GCPercent int
 	// LogOptions style the log. LogLevel takes the place of their level.
 	LogOptions slog.HandlerOptions
 	// Selector picks this shard's objects. Configure puts it on the cache of the operator's own kinds.
@@ -90,6 +93,8 @@ func New(name, version string) *Operator {
 			// A standby looks at most 2.2 periods apart, so it takes a released Lease within 2 s.
 			RetryPeriod: 750 * time.Millisecond,
 		},
+		// An operator's heap is nearly all cache, which Go's default would let take twice its size.
+		GCPercent:      25,
 		LogFormat:      "json",
 		Selector:       labels.Everything(),
 		LoadRESTConfig: LoadRESTConfig,
@@ -136,7 +141,7 @@ func (o *Operator) NewManager(ctx context.Context, cfg *rest.Config) (manager.Ma
 }
 
 func (o *Operator) run(ctx context.Context) error {
-	leaveMemoryHeadroom()
+	o.tuneMemory()
 	cfg, err := o.RESTConfig()
 	if err != nil {
 		return err
@@ -199,9 +204,11 @@ func (o *Operator) leaseName() string {
 	return fmt.Sprintf("%x.%s", digest[:5], o.LeaderElection.Name)
 }
 
-// leaveMemoryHeadroom lowers the Go memory limit, which the charts set to the container's.
-// The kernel also counts memory that Go does not, and kills at that limit.
-func leaveMemoryHeadroom() {
+func (o *Operator) tuneMemory() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(o.GCPercent)
+	}
+	// The charts set Go's limit to the container's, but the kernel also counts memory that Go does not.
 	if limit := debug.SetMemoryLimit(-1); limit != math.MaxInt64 {
 		debug.SetMemoryLimit(limit / 10 * 9)
 	}

@@ -114,7 +114,7 @@ var ErrNoToken = errors.New("getting a Google access token")
 var ErrOwnTokenWithheld = errors.New("the operator does not put its own Google token in a Secret unasked: " +
 	"set the chart's google.kubeconfigServiceAccount to a service account for kubeconfigs, or to " + Self)
 
-// Self, as the operator's KubeconfigServiceAccount, lets its own token into kubeconfig Secrets.
+// Self is the KubeconfigServiceAccount that lets the operator's own token into kubeconfig Secrets.
 const Self = "self"
 
 // KubeconfigToken returns a token for a cluster's API server. Whoever can read Secrets in the

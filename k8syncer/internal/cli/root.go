@@ -8,7 +8,6 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 
 	"github.com/go-logr/logr"
@@ -32,6 +31,8 @@ type app struct {
 func New(version string) *cobra.Command {
 	a := &app{Operator: bootstrap.New("k8syncer", version)}
 	a.LoadRESTConfig = loadRESTConfig
+	// The heap is mostly the text of files, which a collection need not scan, so collecting often is cheap.
+	a.GCPercent = 20
 	var cfg *config.Config
 	a.Configure = func(options *manager.Options) (err error) {
 		// The cluster that is mirrored may be another than the one that runs the Pod and holds its Lease.
@@ -51,11 +52,6 @@ func New(version string) *cobra.Command {
 	root.Example = `  k8syncer export --output ./mirror     # try it: write the cluster to a directory, once
   k8syncer --config config.yaml         # keep the storages up to date`
 	root.PreRunE = func(*cobra.Command, []string) (err error) {
-		// The heap is mostly the text of files, which a collection need not scan.
-		// So collecting often is cheap, and the default would double it for little.
-		if os.Getenv("GOGC") == "" {
-			debug.SetGCPercent(20)
-		}
 		cfg, err = a.loadConfig()
 		return err
 	}
