@@ -79,7 +79,9 @@ e2e-release: sandbox-check $(OPERATORS:%=demo-needs-%) dist ## Push to a local r
 bench: sandbox-check $(OPERATORS:%=e2e-needs-%) sandbox-up ## Run the benchmarks in the sandbox
 	cd test && go test $(IN_SANDBOX) -run='^$$' -bench=. -benchtime=1x $(foreach operator,$(OPERATORS),./bench/$(SHORT_$(operator))/...) ./e2e/charts $(TEST_FLAGS)
 
-lint: $(MODULES:%=lint-%) $(ALL_OPERATORS:%=chart-lint-%) workflow-lint ## Run go vet, golangci-lint, helm lint and actionlint
+# golangci-lint analyses the dependencies anew for each module, so here it takes the workspace in one run.
+lint: $(MODULES:%=vet-%) $(ALL_OPERATORS:%=chart-lint-%) workflow-lint $(TOOLS)/golangci-lint ## Run go vet, golangci-lint, helm lint and actionlint
+	GOWORK='$(CURDIR)/go.work' $(TOOLS)/golangci-lint run $(MODULES:%=./%/...)
 
 vulncheck: $(TOOLS)/govulncheck ## Look up the operators' dependencies in Go's vulnerability database
 	for operator in $(OPERATORS); do $(TOOLS)/govulncheck -C $$operator ./... || exit; done
@@ -134,8 +136,11 @@ test-dns-operator test-test: $(TOOLS)/cluster-api $(TOOLS)/manifests/cluster-api
 $(MODULES:%=test-%): test-%: test-tools
 	cd $* && go test $(PACKAGES) $(TEST_FLAGS)
 
-$(MODULES:%=lint-%): lint-%: $(TOOLS)/golangci-lint
-	cd $* && go vet -tags=e2e $(PACKAGES) && ../$(TOOLS)/golangci-lint run $(PACKAGES)
+$(MODULES:%=vet-%): vet-%:
+	cd $* && go vet -tags=e2e $(PACKAGES)
+
+$(MODULES:%=lint-%): lint-%: vet-% $(TOOLS)/golangci-lint
+	cd $* && ../$(TOOLS)/golangci-lint run $(PACKAGES)
 
 $(ALL_OPERATORS:%=chart-lint-%): chart-lint-%: $(TOOLS)/helm
 	$(TOOLS)/helm lint --strict --quiet deploy/charts/$*
@@ -164,7 +169,7 @@ SHORT_k8syncer := k8syncer
 IN_SANDBOX := -tags=e2e -exec="'$(CURDIR)/bin/sandbox' exec --" -p=1 -count=1 -timeout=60m -v
 
 .PHONY: sandbox-check sandbox-up $(foreach kind,demo-needs e2e-needs dist push chart-lint generate,$(ALL_OPERATORS:%=$(kind)-%)) \
-	$(MODULES:%=test-%) $(MODULES:%=lint-%)
+	$(MODULES:%=test-%) $(MODULES:%=vet-%) $(MODULES:%=lint-%)
 
 # This comes first, so that a machine that cannot run the node hears so before the long builds.
 sandbox-check: bin/sandbox
