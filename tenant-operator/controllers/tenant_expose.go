@@ -3,10 +3,13 @@ package controllers
 import (
 	"context"
 	"fmt"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/util/retry"
 
 	"github.com/quintet-operators/quintet/shared/status"
 	"github.com/quintet-operators/quintet/tenant-operator/api/v1alpha1"
@@ -64,6 +67,9 @@ func (p *tenantPass) applyExposure(ctx context.Context) error {
 // reach orders the types of Service. Each has the addresses of those before it.
 var reach = map[corev1.ServiceType]int{corev1.ServiceTypeClusterIP: 1, corev1.ServiceTypeNodePort: 2, corev1.ServiceTypeLoadBalancer: 3}
 
+// addressRelease tries for about five seconds.
+var addressRelease = wait.Backoff{Duration: 20 * time.Millisecond, Factor: 2, Steps: 9}
+
 func (p *tenantPass) applyService(ctx context.Context, moving bool) error {
 	live, service := p.service, controlplane.Service(p.Tenant, p.running.Started())
 	if moving && reach[service.Spec.Type] < reach[live.Spec.Type] {
@@ -75,13 +81,22 @@ func (p *tenantPass) applyService(ctx context.Context, moving bool) error {
 	if published, exists := p.Published(); exists && live.Name == "" {
 		// Kubeconfigs and nodes know the lost Service's address. Only if another has taken it does the tenant move.
 		same := controlplane.ServiceAt(p.Tenant, service, published)
-		_, err := p.host.Apply(ctx, same)
+		// The API server announces a deletion before it frees the address, so at first that looks taken.
+		err := retry.OnError(addressRelease, apierrors.IsInvalid, func() error {
+			_, err := p.host.Apply(ctx, same)
+			return err
+		})
 		if err == nil {
 			p.service = same
 		}
 		if !apierrors.IsInvalid(err) {
 			return err
 		}
+	}
+	// If the Service was deleted since it was read, applying it must not make one at another address.
+	service.Spec.ClusterIP = live.Spec.ClusterIP
+	if port := &service.Spec.Ports[0]; port.NodePort == 0 && service.Spec.Type != corev1.ServiceTypeClusterIP && len(live.Spec.Ports) > 0 {
+		port.NodePort = live.Spec.Ports[0].NodePort
 	}
 	if _, err := p.host.Apply(ctx, service); err != nil {
 		return err

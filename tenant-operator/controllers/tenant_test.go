@@ -453,4 +453,12 @@ func TestArgumentsComeFromTheSpecAloneAndDriftIsRepaired(t *testing.T) {
 	r.credentials(tenant)
 	r.await(service)
 	r.Expect(tenant.Status.Endpoint).To(Equal("https://"+service.Spec.ClusterIP+":6443"), "the Service is back at its address")
+
+	// Each deletion now falls into the pass that the Service's return has set off.
+	address := service.Spec.ClusterIP
+	for range 20 {
+		r.delete(service)
+		r.await(service)
+		r.Expect(service.Spec.ClusterIP).To(Equal(address))
+	}
 }
