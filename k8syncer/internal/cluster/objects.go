@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"strconv"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -15,7 +16,7 @@ import (
 )
 
 const (
-	pageSize     = "250"
+	minPageSize  = 250
 	watchTimeout = 5 * time.Minute
 )
 
@@ -42,11 +43,14 @@ func (c *Client) List(ctx context.Context, query Query, each func(*unstructured.
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		defer close(pages)
-		for token := ""; ; {
-			next, err := c.page(ctx, query, token)
+		for token, listed := "", 0; ; {
+			// Each page costs the API server a walk over all that remains. Pages of one size would
+			// make a long list quadratic, so they grow with what has been listed.
+			next, err := c.page(ctx, query, token, max(minPageSize, listed/40))
 			if err != nil {
 				return fmt.Errorf("listing %s: %w", query.Kind.Resource, err)
 			}
+			listed += len(next.Items)
 			select {
 			case pages <- next:
 			case <-ctx.Done():
@@ -73,14 +77,14 @@ func (c *Client) List(ctx context.Context, query Query, each func(*unstructured.
 	return version, err
 }
 
-func (c *Client) page(ctx context.Context, query Query, token string) (*page, error) {
+func (c *Client) page(ctx context.Context, query Query, token string, size int) (*page, error) {
 	prefix := "/apis"
 	if query.Kind.Group == "" {
 		prefix = "/api"
 	}
 	request := c.discovery.RESTClient().Get().AbsPath(path.Join(prefix, query.Kind.GroupVersion().String())).
 		NamespaceIfScoped(query.Namespace, query.Namespace != "").Resource(query.Kind.Resource).
-		SetHeader("Accept", "application/json").Param("limit", pageSize)
+		SetHeader("Accept", "application/json").Param("limit", strconv.Itoa(size))
 	if query.LabelSelector != "" {
 		request.Param("labelSelector", query.LabelSelector)
 	}
